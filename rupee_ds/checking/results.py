@@ -1,0 +1,100 @@
+"""What a check found, as plain data for the notebook, the terminal, pytest and reports."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Status = Literal["pass", "fail", "todo", "borrowed", "blocked"]
+REPORT_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The smallest failing case. Every string may hold a student's text, so escape it."""
+
+    call: str = ""
+    expected: str = ""
+    actual: str = ""
+    # The id of a known mistake, with its name and what to do about it; empty if none is shown.
+    mistake: str = ""
+    mistake_name: str = ""
+    advice: str = ""
+    # The text of the line that StepResult.file and StepResult.line point to.
+    code: str = ""
+    prints: str = ""
+    # Snapshots under some of the keys "before", "expected" and "actual", with shared node ids.
+    pictures: dict[str, Any] = field(default_factory=dict)
+    # Running setup and then the one expression in replay repeats the case.
+    setup: str = ""
+    replay: str = ""
+    # The variables of setup that are worth drawing.
+    watch: list[str] = field(default_factory=list)
+
+    @property
+    def reproduce(self) -> str:
+        """Lines to paste into a cell, or "" where there is no case to repeat."""
+        if not self.replay:
+            return ""
+        lines = [self.setup, f"print(repr({self.replay}))"]
+        if self.watch:
+            lines.append(f"draw({', '.join(f'{name}={name}' for name in self.watch)})")
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class StepResult:
+    id: str
+    lesson: int
+    status: Status
+    points: float
+    max_points: float
+    # The whole verdict in words: what went wrong, then the advice if the mistake is known.
+    message: str
+    # Relative to the workspace, with forward slashes: "my_rupee/linked_list.py".
+    file: str
+    line: int | None
+    blocked_by: list[str] = field(default_factory=list)
+    failure: Failure | None = None
+
+    def to_json(self, *, detail: bool = False) -> dict[str, Any]:
+        data = asdict(self) if detail else dict(vars(self))
+        if not detail:
+            del data["failure"]
+        return data
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> StepResult:
+        failure = data.get("failure")
+        return cls(**{**data, "failure": Failure(**failure) if failure else None})
+
+
+@dataclass(frozen=True)
+class Report:
+    steps: list[StepResult]
+    # What was repaired or skipped in the files, such as stray code at a module's top level.
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return sum(step.points for step in self.steps)
+
+    @property
+    def max_score(self) -> float:
+        return sum(step.max_points for step in self.steps)
+
+    @property
+    def passed(self) -> bool:
+        return all(step.status == "pass" for step in self.steps)
+
+    def __getitem__(self, step_id: str) -> StepResult:
+        return {step.id: step for step in self.steps}[step_id]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": REPORT_FORMAT,
+            "score": self.score,
+            "max_score": self.max_score,
+            "steps": [step.to_json() for step in self.steps],
+            "notes": self.notes,
+        }

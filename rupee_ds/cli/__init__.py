@@ -1,0 +1,71 @@
+"""The rupee command. Each subcommand is a module here with configure(parser) and run(args)."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..errors import RupeeError
+
+COMMANDS = {
+    "start": "open a workspace in JupyterLab, making it if need be",
+    "init": "make a workspace",
+    "check": "check steps or lessons",
+    "hint": "show the next hint for a step",
+    "solution": "show a step's model answer",
+    "borrow": "go on with a stand-in for one step",
+    "undo": "bring back a step's previous version",
+    "reset": "put a step's stub back",
+    "play": "play Rupee in the terminal",
+    "tournament": "play bots against each other",
+    "submit": "write the zip to hand in",
+    "update": "bring a newer edition into a workspace",
+    "demo": "open the classroom demos",
+    "release": "write an assessed edition",
+    "grade": "mark a class",
+    "author": "regenerate the stubs, and list what a new step or lesson lacks",
+}
+WRONG_CALL = 2
+INTERRUPTED = 130
+
+
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    """Make the parser. Only the named command is imported, so that each starts quickly."""
+    parser = argparse.ArgumentParser(
+        prog="rupee", description="A data-structures course that ends in a card game."
+    )
+    parser.add_argument("--version", action="version", version=f"rupee {__version__}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name == command:
+            module = import_module(f"{__name__}.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name or a suit that the terminal cannot show must not end the command.
+            stream.reconfigure(errors="backslashreplace")
+    args = build_parser(words[0] if words else None).parse_args(words)
+    try:
+        return int(args.run(args))
+    except BrokenPipeError:
+        # The reader has gone, as with `rupee check | head`; spare the flush at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (RupeeError, OSError) as error:
+        print(f"rupee {args.command}: {error}", file=sys.stderr)
+        return WRONG_CALL
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return INTERRUPTED
