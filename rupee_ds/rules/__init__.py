@@ -1,0 +1,1 @@
+"""The rules of Rupee on plain values: a card is a string such as "10H"."""
