@@ -1,0 +1,51 @@
+"""What the course knows about a lesson and about a step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from .bench import Bench
+
+# A case builds its own objects each time, so that a failing one can be run again for detail.
+Case = Callable[[], None]
+Cases = Callable[["Bench"], Iterator[Case]]
+
+
+class Lesson(NamedTuple):
+    number: int
+    title: str
+    notebook: str
+    optional: bool = False
+
+
+class Step(NamedTuple):
+    """One function or small class to write. module is None for a check with no code of its own."""
+
+    id: str
+    lesson: int
+    module: str | None
+    points: int
+    title: str
+    # From a question to an outline.
+    hints: tuple[str, str, str]
+    # Yields the cases, smallest first.
+    cases: Cases
+
+
+class Steps(list[Step]):
+    """A lesson's steps, in order. `@steps.add(...)` makes a step of a function that yields cases."""
+
+    def __init__(self, lesson: int) -> None:
+        super().__init__()
+        self.lesson = lesson
+
+    def add(
+        self, id: str, module: str | None, *, points: int, title: str, hints: tuple[str, str, str]
+    ) -> Callable[[Cases], Cases]:
+        def register(cases: Cases) -> Cases:
+            self.append(Step(id, self.lesson, module, points, title, hints, cases))
+            return cases
+
+        return register
