@@ -48,9 +48,12 @@ def river_matches(hand: Iterable[str], river: Sequence[str], position: int) -> l
 
 
 class Referee:
-    """Deals from the deck, whose top card comes first, and enforces every rule."""
+    """Deals from the deck, whose top card comes first, and enforces every rule.
 
-    def __init__(self, names: Iterable[str], deck: Iterable[str]) -> None:
+    The seat `first` is dealt to first and begins; the long game rotates it.
+    """
+
+    def __init__(self, names: Iterable[str], deck: Iterable[str], first: int = 0) -> None:
         self.names = list(names)
         seats = len(self.names)
         if seats not in SEATS:
@@ -59,11 +62,13 @@ class Referee:
         dealt = HAND_SIZE * seats
         if len(BIT.keys() & cards) != len(cards) or len(cards) <= dealt:
             raise ValueError(f"The deck must hold more than {dealt} cards, all different.")
-        self.hands = [ascending(cards[seat:dealt:seats]) for seat in range(seats)]
+        self.hands = [
+            ascending(cards[(seat - first) % seats : dealt : seats]) for seat in range(seats)
+        ]
         self.laid: list[list[Match]] = [[] for _ in range(seats)]
         self.river = [cards[dealt]]
         self.deck = cards[dealt + 1 :]
-        self.seat = 0
+        self.seat = first
         self.has_taken = False
 
     @property

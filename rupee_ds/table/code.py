@@ -1,0 +1,110 @@
+"""Whose code runs a game, and how a fault in a student's code is reported."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import RupeeError
+
+# The loader is imported where it is used: a game on the referee starts without it.
+if TYPE_CHECKING:
+    from ..checking.live import Package
+
+CHOICES = ("auto", "mine", "referee")
+
+
+class Code(NamedTuple):
+    # None when the referee runs the game.
+    package: Package | None
+    # A sentence that says whose code runs, and why.
+    description: str
+    # The workspace, if there is one; the student's bot comes from there.
+    folder: Path | None = None
+
+
+REFEREE = Code(None, "Running on the built-in referee.")
+
+
+class StudentBug(RupeeError):
+    """The student's code failed. The game is as it was before the move."""
+
+    def __init__(self, problem: str, step_id: str | None, where: str = "") -> None:
+        self.problem = problem
+        self.step_id = step_id
+        # The file, line number and line, if the fault was raised there.
+        self.where = where
+        look = f"Look at the step {step_id}" if step_id else "Look at your code"
+        super().__init__(f"{problem} {look}{f' ({where})' if where else ''}.")
+
+
+def load_package(folder: Path | None) -> Package:
+    from ..checking import live
+
+    if folder is None or not (folder / "my_rupee").is_dir():
+        raise RupeeError(
+            "There is no my_rupee folder here, so there is no code of yours to run. "
+            "Go to your workspace first."
+        )
+    return live.load(folder)
+
+
+def choose_code(choice: str = "auto", folder: Path | None = None) -> Code:
+    """Pick the student's classes ("mine"), the referee, or theirs once they pass ("auto")."""
+    if choice not in CHOICES:
+        raise RupeeError(f"The code to run is auto, mine or referee, not {choice!r}.")
+    if choice == "referee" or (choice == "auto" and folder is None):
+        return REFEREE._replace(folder=folder)
+    package = load_package(folder)
+    description = "Running on your own classes, from my_rupee."
+    if choice == "auto" and folder is not None:
+        from ..checking.engine import check_folder
+        from ..course import select_steps
+
+        steps = check_folder(folder, [step.id for step in select_steps([])]).steps
+        waiting = [step for step in steps if step.status not in ("pass", "borrowed")]
+        if waiting:
+            first = next((step for step in waiting if step.status != "blocked"), waiting[0])
+            return Code(
+                None,
+                f"{REFEREE.description} Your own classes take over when lessons 01 to 10 pass; "
+                f"the next step is {first.id}.",
+                folder,
+            )
+        if borrowed := [step.id for step in steps if step.status == "borrowed"]:
+            description += f" Borrowed: {', '.join(borrowed)}."
+    return Code(package, description, folder)
+
+
+@contextmanager
+def guarded(doing: str, step_id: str | None, work: int) -> Iterator[None]:
+    """Run a student's code under a work budget, and turn any failure into a StudentBug."""
+    from ..checking import live
+
+    try:
+        with live.limited(work=work):
+            yield
+    except (StudentBug, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        blame = live.blame(error)
+        where = f"{blame.file} line {blame.line}: {blame.text}" if blame and blame.line else ""
+        culprit = blame.step_id if blame and blame.line else step_id
+        raise StudentBug(_problem(doing, error), culprit, where) from error
+
+
+def _problem(doing: str, error: BaseException) -> str:
+    from ..checking import live
+
+    if isinstance(error, NotImplementedError):
+        return f"{doing} needs a step that is not written yet."
+    try:
+        with live.limited(work=10_000):
+            detail = " ".join(str(error).split())[:200].rstrip(".")
+    except Exception:
+        detail = ""
+    if isinstance(error, live.Runaway):
+        return f"{doing} was stopped: {detail}."
+    return f"{doing} raised {type(error).__name__}{f': {detail}' if detail else ''}."
