@@ -1,0 +1,18 @@
+"""Read live nodes into plain-data snapshots, and find what is wrong with them."""
+
+from .model import Fault, Holder, Link, NodeData, Snapshot, Value, Variable
+from .numbering import Numbering
+from .reading import holds_nodes, snapshot
+
+__all__ = [
+    "Fault",
+    "Holder",
+    "Link",
+    "NodeData",
+    "Numbering",
+    "Snapshot",
+    "Value",
+    "Variable",
+    "holds_nodes",
+    "snapshot",
+]
