@@ -6,7 +6,6 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..errors import RupeeError
 from ..rules.matches import Match
 from ..rules.referee import IllegalMove, Move, river_matches
 from .bots import turn_moves
