@@ -14,7 +14,7 @@ from .cards import PACK, SUITS, order, points, value
 Match = tuple[str, ...]
 
 BIT = {card: 1 << index for index, card in enumerate(PACK)}
-_CLUBS = sum(BIT[card] for card in PACK if card.endswith("C"))
+CLUBS = sum(BIT[card] for card in PACK if card.endswith("C"))
 # A longer run can always be cut into runs of three to five.
 _LONGEST_NEEDED = 5
 
@@ -40,7 +40,7 @@ def matched_bits(bits: int) -> int:
     """Those of the cards that belong to some match among them."""
     starts = bits & bits >> 4 & bits >> 8
     clubs, diamonds, hearts, spades = bits, bits >> 1, bits >> 2, bits >> 3
-    ranks = (clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)) & _CLUBS
+    ranks = (clubs & diamonds & (hearts | spades) | hearts & spades & (clubs | diamonds)) & CLUBS
     return starts | starts << 4 | starts << 8 | bits & ranks * 0b1111
 
 
