@@ -1,6 +1,7 @@
 """A game in progress, on the referee or on a student's classes, and the bots that play it."""
 
-from .code import REFEREE, Code, StudentBug, choose_code
+from .bugs import StudentBug
+from .code import REFEREE, Code, choose_code
 from .game import Table
 from .records import Record, load_record
 from .seats import BOTS, MY_BOT, Seat, seats_for

@@ -46,22 +46,18 @@ class RandomBot:
     """Picks among its legal moves by chance. The same view always gets the same move."""
 
     def take(self, view: View) -> tuple[int, Match] | None:
-        dice = self._dice(view)
+        dice = random.Random(view.fingerprint)
         position = dice.choice([None, *view.options])
         if position is None:
             return None
         return position, dice.choice(river_matches(view.hand, view.river, position))
 
     def lay(self, view: View) -> list[Match]:
-        dice = self._dice(view)
+        dice = random.Random(view.fingerprint)
         return _lay_one_by_one(view.hand, lambda matches: dice.choice([None, *matches]))
 
     def discard(self, view: View) -> str:
-        return self._dice(view).choice(view.hand)
-
-    @staticmethod
-    def _dice(view: View) -> random.Random:
-        return random.Random(f"{view.hand}{view.river}{view.deck_size}")
+        return random.Random(view.fingerprint).choice(view.hand)
 
 
 class GreedyBot:

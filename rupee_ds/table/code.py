@@ -1,4 +1,4 @@
-"""Whose code runs a game, and how a fault in a student's code is reported."""
+"""Whose code runs a game, and the guard around a student's."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import RupeeError
+from .bugs import StudentBug, what_happened
 
-# The loader is imported where it is used: a game on the referee starts without it.
+# The loader is imported where it is used: a bot's own process must not have it.
 if TYPE_CHECKING:
     from ..checking.live import Package
 
@@ -26,18 +27,6 @@ class Code(NamedTuple):
 
 
 REFEREE = Code(None, "Running on the built-in referee.")
-
-
-class StudentBug(RupeeError):
-    """The student's code failed. The game is as it was before the move."""
-
-    def __init__(self, problem: str, step_id: str | None, where: str = "") -> None:
-        self.problem = problem
-        self.step_id = step_id
-        # The file, line number and line, if the fault was raised there.
-        self.where = where
-        look = f"Look at the step {step_id}" if step_id else "Look at your code"
-        super().__init__(f"{problem} {look}{f' ({where})' if where else ''}.")
 
 
 def load_package(folder: Path | None) -> Package:
@@ -90,21 +79,6 @@ def guarded(doing: str, step_id: str | None, work: int) -> Iterator[None]:
         raise
     except BaseException as error:
         blame = live.blame(error)
-        where = f"{blame.file} line {blame.line}: {blame.text}" if blame and blame.line else ""
-        culprit = blame.step_id if blame and blame.line else step_id
-        raise StudentBug(_problem(doing, error), culprit, where) from error
-
-
-def _problem(doing: str, error: BaseException) -> str:
-    from ..checking import live
-
-    if isinstance(error, NotImplementedError):
-        return f"{doing} needs a step that is not written yet."
-    try:
-        with live.limited(work=10_000):
-            detail = " ".join(str(error).split())[:200].rstrip(".")
-    except Exception:
-        detail = ""
-    if isinstance(error, live.Runaway):
-        return f"{doing} was stopped: {detail}."
-    return f"{doing} raised {type(error).__name__}{f': {detail}' if detail else ''}."
+        where = f"{blame.file} line {blame.line}: {blame.text}" if blame.line else ""
+        culprit = blame.step_id or step_id
+        raise StudentBug(what_happened(doing, error), culprit, where) from error

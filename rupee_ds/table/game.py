@@ -8,12 +8,13 @@ from typing import Any
 
 from ..rules.matches import Match
 from ..rules.referee import IllegalMove, Move, river_matches
-from .bots import turn_moves
-from .code import REFEREE, Code, StudentBug
+from .bots import Bot, turn_moves
+from .bugs import StudentBug
+from .code import REFEREE, Code
 from .history import MoveHistory
 from .records import Record, deal
 from .scores import ScoreLine, long_game_winner, score_sheet
-from .seats import Seat, bot_maker, check_seats
+from .seats import MY_BOT, Seat, bot_maker, check_seats
 from .student_round import StudentRound
 from .view import View, WatchedRound, describe
 from .xray import RefereeChains
@@ -26,6 +27,15 @@ class Table:
     Round and must come out the same. A call that raises IllegalMove or StudentBug leaves
     the game as it was.
     """
+
+    # Set anew for each round.
+    _deck: list[str]
+    _first: int
+    _round: WatchedRound
+    _history: MoveHistory
+    _bots: dict[int, Bot]
+    # The rest of the turn that a bot is in the middle of.
+    _plan: Iterator[Move] | None
 
     def __init__(
         self,
@@ -46,9 +56,7 @@ class Table:
         self.long_game = long_game
         self.record = record
         self._history_class = history
-        self._bot_makers = {
-            index: bot_maker(seat.bot, code.folder) for index, seat in enumerate(seats) if seat.bot
-        }
+        self._bot_makers = self._load_bots(code, keep_my_bot=True)
         self._earlier: list[list[ScoreLine]] = []
         self._begin_round(1)
 
@@ -164,7 +172,7 @@ class Table:
         try:
             self._make(move, lambda: self._history.record(move))
         except IllegalMove as error:
-            raise StudentBug(f"{self.names[self.turn]} tried to {move}. {error}", None) from error
+            raise StudentBug(f"{self.names[self.turn]} tried to {move}. {error}") from error
         self._plan = None if move.kind == "discard" else plan
         return move
 
@@ -193,10 +201,23 @@ class Table:
         while self.can_redo and self.bot_to_move and self._has_people:
             self._make(self._history.undone[-1], self._history.redo)
 
-    def use_code(self, code: Code) -> None:
-        """Carry this game on with other code: the referee, or the student's after a mend."""
+    def use_code(self, code: Code, *, keep_my_bot: bool = True) -> None:
+        """Carry this game on with other code: the referee, or the student's after a mend.
+
+        The student's bot is read again too, or else the greedy bot takes its seat.
+        """
         student = self._replayed_on(code, self._deck, self._first, self._round.moves)
-        self.code, self._student = code, student
+        self._bot_makers = self._load_bots(code, keep_my_bot)
+        if not keep_my_bot and any(seat.bot == MY_BOT for seat in self.seats):
+            code = code._replace(description=f"{code.description} The greedy bot plays for yours.")
+        self.code, self._student, self._bots, self._plan = code, student, {}, None
+
+    def _load_bots(self, code: Code, keep_my_bot: bool) -> dict[int, Callable[[], Bot]]:
+        return {
+            index: bot_maker(bot if keep_my_bot or bot != MY_BOT else "greedy", code.folder)
+            for index, (_, bot) in enumerate(self.seats)
+            if bot
+        }
 
     @property
     def _has_people(self) -> bool:
@@ -216,8 +237,8 @@ class Table:
         self._round = WatchedRound(self.names, deck, first)
         self._history = MoveHistory(self._history_class, self.record.moves if self.record else ())
         self._chains = RefereeChains(len(self.seats))
-        self._bots: dict[int, Any] = {}
-        self._plan: Iterator[Move] | None = None
+        self._bots = {}
+        self._plan = None
 
     def _replayed_on(
         self, code: Code, deck: list[str], first: int, moves: list[Move]
@@ -231,7 +252,7 @@ class Table:
 
     def _student_round(self) -> StudentRound | None:
         if self._student is None:
-            self.use_code(self.code)
+            self._student = self._replayed_on(self.code, self._deck, self._first, self._round.moves)
         return self._student
 
     def _make(self, move: Move, remember: Callable[[], None]) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..rules.referee import Move
-from .code import StudentBug, guarded
+from .bugs import StudentBug
+from .code import guarded
 
 _WORK = 1_000_000
 

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from ..checking.package import Package
 from ..rules.cards import PACK
 from ..rules.matches import Match
-from .code import StudentBug, guarded
+from .bugs import StudentBug
+from .code import guarded
 from .view import View
-
-if TYPE_CHECKING:
-    from ..checking.live import Package
 
 # Loop turns and calls for one decision. Counting them, not seconds, makes results repeatable.
 WORK_PER_DECISION = 5_000_000
 
 Answer = TypeVar("Answer")
+Guard = Callable[[str, str | None, int], AbstractContextManager[None]]
 
 
 class StudentBot:
     """Plays one round. Any failure, or an answer of the wrong shape, is a StudentBug."""
 
-    def __init__(self, package: Package) -> None:
-        with guarded("Making the bot", None, WORK_PER_DECISION):
+    def __init__(self, package: Package, guard: Guard = guarded) -> None:
+        self._guard = guard
+        with guard("Making the bot", None, WORK_PER_DECISION), _seeded("a new round"):
             self._card = package.module("card").Card
             self._bot = package.module("bot").Bot()
 
@@ -38,9 +41,20 @@ class StudentBot:
         return self._ask("discard", view, read_discard)
 
     def _ask(self, method: str, view: View, read: Callable[[Any], Answer]) -> Answer:
-        with guarded(f"Bot.{method}", None, WORK_PER_DECISION):
+        with self._guard(f"Bot.{method}", None, WORK_PER_DECISION), _seeded(view.fingerprint):
             cards = {card: self._card(card[:-1], card[-1]) for card in PACK}
             return read(getattr(self._bot, method)(view.with_cards(cards.__getitem__)))
+
+
+@contextmanager
+def _seeded(seed: str) -> Iterator[None]:
+    """A bot that uses the random module must still play the same way in a replay."""
+    state = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(state)
 
 
 def read_take(answer: Any) -> tuple[int, Match] | None:
@@ -90,4 +104,4 @@ def _items(thing: Any) -> list[Any] | None:
 def _misshapen(method: str, wanted: str, answer: Any) -> StudentBug:
     shown = repr(answer)
     shown = shown if len(shown) <= 80 else shown[:77] + "..."
-    return StudentBug(f"Bot.{method} must return {wanted}, but it returned {shown}.", None)
+    return StudentBug(f"Bot.{method} must return {wanted}, but it returned {shown}.")

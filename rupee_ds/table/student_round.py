@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..rules.cards import PACK
 from ..rules.referee import IllegalMove, Move, Referee
-from .code import StudentBug, guarded
+from .bugs import StudentBug
+from .code import guarded
 
 if TYPE_CHECKING:
     from ..checking.live import Package

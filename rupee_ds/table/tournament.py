@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 import random
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import chain, combinations, count
 from pathlib import Path
 from statistics import NormalDist
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from typing import NamedTuple
 from ..errors import RupeeError
 from ..rules.referee import IllegalMove
 from .bots import Bot, turn_moves
-from .code import StudentBug
+from .bugs import StudentBug
 from .records import Forfeit, Record, deal
 from .seats import bot_maker
 from .view import WatchedRound
@@ -171,17 +170,16 @@ class Results:
                 f"{each.points / each.rounds:10.1f}  {each.rounds:6}  {each.forfeits:8}"
             )
         lines += [repr(each.first_forfeit) for each in self.standings if each.first_forfeit]
-        return "\n".join([*lines, f"{self.deals} deals from both seats, seed {self.seed}."])
+        return "\n".join([*lines, f"Deals: {self.deals}, each from both seats. Seed: {self.seed}."])
 
 
 def distinct(names: Sequence[str]) -> list[str]:
     """Number the repeats, so that a bot can play itself: greedy, greedy#2."""
-    seen: Counter[str] = Counter()
-    labels = []
+    labels: dict[str, None] = {}
     for name in names:
-        seen[name] += 1
-        labels.append(name if seen[name] == 1 else f"{name}#{seen[name]}")
-    return labels
+        tries = chain([name], (f"{name}#{number}" for number in count(2)))
+        labels[next(label for label in tries if label not in labels)] = None
+    return list(labels)
 
 
 def tournament(

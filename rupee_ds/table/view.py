@@ -40,6 +40,11 @@ class View(NamedTuple):
     has_taken: bool
     is_over: bool
 
+    @property
+    def fingerprint(self) -> str:
+        """A seed for a bot's luck that depends on nothing hidden."""
+        return f"{self.hand}{self.river}{self.deck_size}"
+
     def with_cards(self, convert: Callable[[str], Any]) -> View:
         """The same view, with every card converted."""
 
