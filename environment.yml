@@ -1,0 +1,27 @@
+# In this folder: conda env create -f environment.yml, conda activate rupee, rupee start
+name: rupee
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.10
+  - anywidget>=0.9
+  - charset-normalizer>=3
+  - filelock>=3.12
+  - python-graphviz>=0.20
+  - ipywidgets>=8
+  - jinja2>=3.1
+  - jupyter>=1.1
+  - jupyterlab>=4
+  - matplotlib-base>=3.8
+  - nbformat>=5.9
+  - nbval>=0.11
+  - psutil>=5.9
+  - pygraphviz>=2.0.3
+  - pytest>=8
+  - rich>=13
+  - tomli>=2
+  - voila>=0.5
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,39 @@
+"""What the commands that work in a workspace share."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..workspace import Outcome, Workspace
+
+
+def add_dir(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dir", help="the workspace (default: the one here, or ./workspace)")
+
+
+def add_step(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("step", metavar="STEP", help="a step, such as LinkedList.append")
+    add_dir(parser)
+
+
+def add_names(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="steps, lesson numbers, or an assignment of course.toml (default: lessons 1 to 10)",
+    )
+    add_dir(parser)
+
+
+def open_workspace(args: argparse.Namespace) -> Workspace:
+    return Workspace.find() if args.dir is None else Workspace(args.dir)
+
+
+def print_outcome(outcome: Outcome) -> None:
+    print(outcome.message, *outcome.notes, sep="\n")
+
+
+def put_cells_right(workspace: Workspace, step_id: str, outcome: Outcome) -> None:
+    for path in workspace.put_cells_right(step_id, outcome.file_text):
+        print(f"The cell in {path.name} now matches. If it is open: File > Reload Notebook.")

@@ -1,0 +1,32 @@
+"""rupee author: regenerate stubs and starter cells, and list what the course lacks."""
+
+from __future__ import annotations
+
+import argparse
+
+from .. import edition
+from ..errors import RupeeError
+from ..workspace import authoring
+from ..workspace.files import write_atomically
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--check", action="store_true", help="write nothing; only report")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not (edition.ROOT / "tests").is_dir():
+        raise RupeeError("this command works only in a clone of the practice edition.")
+    gaps = authoring.solution_gaps()
+    if not gaps:
+        for name, data in authoring.generated_files().items():
+            if args.check:
+                gaps.append(f"lessons/{name} is out of date. Run `rupee author`.")
+            else:
+                write_atomically(edition.LESSONS / name, data)
+                print(f"Wrote lessons/{name}")
+        gaps += authoring.lesson_gaps() + authoring.check_gaps()
+    for gap in gaps:
+        print(f"- {gap}")
+    print(f"{len(gaps)} to mend." if gaps else "Nothing is missing.")
+    return 1 if gaps else 0

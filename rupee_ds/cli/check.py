@@ -1,0 +1,60 @@
+"""rupee check: check steps, once or whenever a module is saved."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import time
+from contextlib import suppress
+
+from ..checking.engine import check_folder
+from ..checking.source import PACKAGE
+from ..errors import RupeeError
+from ..workspace import Workspace
+from ..workspace.course_file import COURSE_FILE
+from ._workspace import add_names, open_workspace
+
+POLL_SECONDS = 0.3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_names(parser)
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    parser.add_argument("--watch", action="store_true", help="check again after every save")
+
+
+def run(args: argparse.Namespace) -> int:
+    workspace = open_workspace(args)
+    seen = _fingerprint(workspace)
+    code = _check(workspace, args)
+    with suppress(KeyboardInterrupt):
+        while args.watch:
+            time.sleep(POLL_SECONDS)
+            if (now := _fingerprint(workspace)) != seen:
+                seen = now
+                try:
+                    code = _check(workspace, args)
+                except (RupeeError, OSError) as error:  # The next save may mend it.
+                    print(json.dumps({"error": str(error)}) if args.json else error, flush=True)
+    return code
+
+
+def _fingerprint(workspace: Workspace) -> dict[str, tuple[int, int]]:
+    found = {}
+    for path in [*(workspace.root / PACKAGE).glob("*.py"), workspace.root / COURSE_FILE]:
+        with suppress(OSError):
+            status = path.stat()
+            found[path.name] = status.st_mtime_ns, status.st_size
+    return found
+
+
+def _check(workspace: Workspace, args: argparse.Namespace) -> int:
+    selection = workspace.course.select(args.names)
+    report = selection.weigh(check_folder(workspace.root, selection.step_ids))
+    if args.json:
+        print(json.dumps(report.to_json()), flush=True)
+    else:
+        from ._check_view import show
+
+        show(report, workspace, by_step=bool(args.names), watching=args.watch)
+    return 0 if report.passed else 1

@@ -1,0 +1,22 @@
+"""rupee hint: one more hint for a step."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..course import get_step
+from ._workspace import add_step, open_workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_step(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    shown = open_workspace(args).next_hint(args.step)
+    total = len(get_step(args.step).hints)
+    for number, hint in enumerate(shown, 1):
+        print(f"Hint {number} of {total}: {hint}")
+    if len(shown) < total:
+        print("Try it before you ask again for the next one.")
+    return 0

@@ -1,0 +1,23 @@
+"""rupee init: make a workspace."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..course import all_steps
+from ..workspace import create_workspace
+from ..workspace.stubs import model_answer
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dir", metavar="DIR", help="the folder to make")
+    parser.add_argument("--solved", action="store_true", help="fill in the model answers")
+
+
+def run(args: argparse.Namespace) -> int:
+    workspace = create_workspace(args.dir, args.solved)
+    print(f"Made a workspace in {workspace.root}")
+    if args.solved and any(step.module and not model_answer(step.id) for step in all_steps()):
+        print("This edition does not hold every answer, so some steps are still stubs.")
+    print(f'Open it with: rupee start "{args.dir}"')
+    return 0

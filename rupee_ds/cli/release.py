@@ -1,0 +1,57 @@
+"""rupee release: write an assessed edition, or an autograder for Gradescope."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from ..errors import RupeeError
+from ..workspace.course_file import CourseFile, find_course_file, read_course_file
+from ..workspace.releasing import release
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dir", metavar="DIR", help="a new folder (with --gradescope, or a .zip)")
+    parser.add_argument("--course", type=Path, metavar="FILE", help="default: ./course.toml")
+    parser.add_argument(
+        "--gradescope", action="store_true", help="write an autograder zip instead of an edition"
+    )
+    parser.add_argument(
+        "--lessons",
+        "--assignment",
+        metavar="NAMES",
+        help="what the autograder marks: lessons such as 3,6, or an assignment of course.toml",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    course = read_course_file(args.course) if args.course else find_course_file(Path.cwd())
+    if args.gradescope:
+        return _write_autograder(Path(args.dir), course, args.lessons)
+    if args.lessons:
+        raise RupeeError("--lessons goes with --gradescope. An edition holds every lesson.")
+    folder = release(args.dir, course)
+    answers = ", ".join(map(str, course.answers or ()))
+    print(f"Wrote an assessed edition to {folder}")
+    print(f"Course file: {course.path or 'none'}")
+    print(f"Answers out: {f'lessons {answers}' if answers else 'none'}")
+    print(f"Hints: {'on' if course.hints else 'off'}")
+    print("Hand that folder out. Students run `python start.py` in it.")
+    return 0
+
+
+def _write_autograder(target: Path, course: CourseFile, names: str | None) -> int:
+    from ..grading.gradescope import write_autograder
+
+    path = target if target.suffix.lower() == ".zip" else target / "autograder.zip"
+    if (path.parent / "start.py").exists() and not (path.parent / "tests").exists():
+        raise RupeeError(
+            f"{path.parent} is an assessed edition, and the autograder holds every answer. "
+            "Write it somewhere that students will not get."
+        )
+    chosen = names.split(",") if names else []
+    course.select(chosen)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_autograder(path, course, chosen)
+    print(f"Wrote {path}. It holds every answer: upload it to Gradescope, and give it to nobody.")
+    return 0

@@ -1,0 +1,22 @@
+"""rupee solution: print a step's model answer, and change nothing."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..errors import RupeeError
+from ..workspace.stubs import module_of
+from ._workspace import add_step, open_workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_step(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    module_of(args.step)
+    answer = open_workspace(args).model_answer(args.step)
+    if answer is None:
+        raise RupeeError(f"The answer to {args.step} is not out yet.")
+    print(answer)
+    return 0

@@ -1,0 +1,52 @@
+"""rupee start: open a workspace in JupyterLab."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import RupeeError
+from ..workspace import Workspace, create_workspace
+from ..workspace.folder import DEFAULT_FOLDER
+from ..workspace.lab import require_free, run_lab
+from ..workspace.manifest import read_manifest
+from ..workspace.updating import is_outdated
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "dir",
+        nargs="?",
+        metavar="DIR",
+        help="the workspace (default: the one here, or ./workspace)",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8888")
+
+
+def prepare(folder: str | None) -> Workspace:
+    try:
+        workspace = Workspace.find() if folder is None else Workspace(folder)
+    except RupeeError:
+        return create_workspace(Path(folder or DEFAULT_FOLDER))
+    if not read_manifest(workspace):
+        # Making it may have been cut short. If it holds work instead, it is left alone.
+        with suppress(RupeeError):
+            create_workspace(workspace.root)
+    return workspace
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.port is not None:
+        require_free(args.port)
+    workspace = prepare(args.dir)
+    print(f"Your work is in {workspace.root}. Press Ctrl-C twice to stop.", file=sys.stderr)
+    if is_outdated(workspace):
+        print(
+            f'This edition has changes that it lacks: run `rupee update "{workspace.root}"`.',
+            file=sys.stderr,
+        )
+    run_lab(workspace, args.port, browser=not args.no_browser)
+    return 0

@@ -1,0 +1,87 @@
+"""Finds and fills the `%%step` cells of a notebook."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from ..checking.source import decode_source
+from ..errors import RupeeError
+
+MAX_NOTEBOOK_BYTES = 100_000_000
+_MAGIC = re.compile(r"\A(?:[ \t]*(?:#.*)?\n)*[^\S\n]*%%step[^\S\n]+([^\s#]+).*\n?")
+
+Notebook = dict[str, Any]
+
+
+class StepCell(NamedTuple):
+    """text is what stands under the `%%step` line."""
+
+    step_id: str
+    text: str
+
+
+def split_magic(source: str) -> StepCell | None:
+    source = source.replace("\r\n", "\n")
+    found = _MAGIC.match(source)
+    return StepCell(found[1], source[found.end() :]) if found else None
+
+
+def load_notebook(data: bytes) -> Notebook:
+    # nbformat's reader is slow to import, and refuses notebooks whose code is still readable.
+    if len(data) > MAX_NOTEBOOK_BYTES:
+        raise RupeeError(f"the notebook is larger than {MAX_NOTEBOOK_BYTES // 10**6} MB")
+    try:
+        notebook = json.loads(decode_source(data).text, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise RupeeError(f"the notebook is damaged, or is not a notebook ({error})") from None
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise RupeeError("the file is not a Jupyter notebook: it has no list of cells")
+    return notebook
+
+
+def dump_notebook(notebook: Notebook) -> bytes:
+    text = json.dumps(notebook, indent=1, ensure_ascii=False, sort_keys=True) + "\n"
+    return text.encode("utf-8", "backslashreplace")
+
+
+def source_of(cell: dict[str, Any]) -> str:
+    source = cell.get("source", "")
+    return "".join(map(str, source)) if isinstance(source, list) else str(source)
+
+
+def cells_of(notebook: Notebook, kind: str | None = "code") -> Iterator[dict[str, Any]]:
+    for cell in notebook["cells"]:
+        if isinstance(cell, dict) and kind in (None, cell.get("cell_type")):
+            yield cell
+
+
+def step_cells(data: bytes) -> list[StepCell]:
+    found = (split_magic(source_of(cell)) for cell in cells_of(load_notebook(data)))
+    return [cell for cell in found if cell]
+
+
+def fill_cells(data: bytes, text_for: Callable[[StepCell], str | None]) -> bytes:
+    """Give each step cell the text that text_for returns. With no change, return data itself."""
+    notebook = load_notebook(data)
+    changed = False
+    for cell in cells_of(notebook):
+        source = source_of(cell).replace("\r\n", "\n")
+        found = split_magic(source)
+        text = text_for(found) if found else None
+        if found and text is not None and text != found.text:
+            heading = source.removesuffix(found.text).rstrip("\n")
+            cell["source"] = re.findall(r".*\n|.+", f"{heading}\n{text}")
+            changed = True
+    return dump_notebook(notebook) if changed else data
+
+
+def without_outputs(data: bytes) -> bytes:
+    notebook = load_notebook(data)
+    for cell in cells_of(notebook):
+        cell.update(outputs=[], execution_count=None)
+    if isinstance(notebook.get("metadata"), dict):
+        notebook["metadata"].pop("widgets", None)
+    return dump_notebook(notebook)

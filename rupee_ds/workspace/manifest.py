@@ -1,0 +1,66 @@
+"""A record of what the edition put in a workspace, from which an update tells what was edited."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+
+from .. import __version__
+from ..checking.source import PACKAGE, decode_source
+from ..course import all_steps
+from ..errors import RupeeError
+from .cells import cells_of, load_notebook, source_of
+from .files import dump_record, load_record, read_if_there, write_atomically
+from .folder import Workspace
+from .pieces import Key, Piece
+from .stubs import layout_of
+
+MANIFEST_FILE = "edition.json"
+MANIFEST_FORMAT = 1
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()[:16]
+
+
+def file_digest(name: str, data: bytes) -> str:
+    """Running a notebook, or saving a file with other line ends, does not change its digest."""
+    if name.endswith(".ipynb"):
+        with suppress(RupeeError):
+            sources = [source_of(cell) for cell in cells_of(load_notebook(data), None)]
+            return _digest("\0".join(filter(str.strip, sources)))
+    return _digest(decode_source(data).text)
+
+
+def piece_digest(piece: Piece) -> str:
+    return _digest("\n".join(piece.indented()))
+
+
+def is_module(name: str) -> bool:
+    return name.startswith(f"{PACKAGE}/") and name.endswith(".py")
+
+
+def step_owners() -> list[str]:
+    """The classes whose methods are steps."""
+    return sorted({Key.of(step.id).owner for step in all_steps()} - {""})
+
+
+def digests(files: Mapping[str, bytes]) -> dict[str, str]:
+    """A digest for each file and, under "file:name", for each piece of each module."""
+    found = {name: file_digest(name, data) for name, data in files.items()}
+    for name in filter(is_module, files):
+        pieces = layout_of(decode_source(files[name]).text, *step_owners()).pieces
+        found.update({f"{name}:{key}": piece_digest(piece) for key, piece in pieces.items()})
+    return found
+
+
+def read_manifest(workspace: Workspace) -> dict[str, str]:
+    path = workspace.store.folder / MANIFEST_FILE
+    record = load_record(read_if_there(path), MANIFEST_FORMAT, path) or {}
+    return record["digests"] if isinstance(record.get("digests"), dict) else {}
+
+
+def write_manifest(workspace: Workspace, files: Mapping[str, bytes]) -> None:
+    record = {"format": MANIFEST_FORMAT, "toolkit": __version__, "digests": digests(files)}
+    write_atomically(workspace.store.folder / MANIFEST_FILE, dump_record(record))

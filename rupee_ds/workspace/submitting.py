@@ -1,0 +1,132 @@
+"""Writes the one zip that a student hands in."""
+
+from __future__ import annotations
+
+import io
+import os
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+from ..checking.engine import check_sources
+from ..checking.results import Report
+from ..checking.source import PACKAGE, decode_source
+from ..course import get_step
+from ..errors import RupeeError
+from .cells import step_cells, without_outputs
+from .drafts import InvalidCell, read_draft
+from .files import dump_record, load_record, write_atomically
+from .folder import Workspace
+
+MANIFEST_NAME = "rupee-submission.json"
+SUBMISSION_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Submission:
+    path: Path
+    report: Report
+    warnings: list[str]
+
+    @property
+    def blocked_points(self) -> float:
+        return sum(step.max_points for step in self.report.steps if step.status == "blocked")
+
+    @property
+    def summary(self) -> str:
+        score, most = show_points(self.report.score), show_points(self.report.max_score)
+        lines = [f"Provisional score: {score} of {most}."]
+        if self.blocked_points:
+            lines.append(
+                f"Blocked by other steps: {show_points(self.blocked_points)} more. Marking checks "
+                "those steps again with model answers standing in, so they may still count."
+            )
+        lines += [f"Warning: {warning}" for warning in self.warnings]
+        lines.append(f"Nothing has been sent. Hand in this file: {self.path}")
+        return "\n".join(lines)
+
+
+def show_points(points: float) -> str:
+    return f"{points:.2f}".rstrip("0").rstrip(".")
+
+
+def read_manifest(data: bytes) -> dict[str, Any]:
+    """Return a submission's manifest, or {} for a damaged one: the code is what is marked."""
+    return load_record(data, SUBMISSION_FORMAT, "The submission") or {}
+
+
+def submit(
+    workspace: Workspace,
+    names: Iterable[str | int] = (),
+    out: str | os.PathLike[str] | None = None,
+) -> Submission:
+    """Zip all the code, whatever names select: they choose only what is scored."""
+    selection = workspace.course.select(names)
+    path = _zip_path(workspace, f"{selection.name or 'submission'}.zip", out)
+    modules = sorted((workspace.root / PACKAGE).glob("[!.]*.py"))
+    code = {module: module.read_bytes() for module in modules if module.is_file()}
+    manifest = {
+        "format": SUBMISSION_FORMAT,
+        "toolkit": __version__,
+        "assignment": selection.name,
+        "created": datetime.now(timezone.utc).isoformat(timespec="seconds"),
+    }
+    files = {MANIFEST_NAME: dump_record(manifest)}
+    files.update({f"{PACKAGE}/{module.name}": data for module, data in code.items()})
+    warnings: list[str] = []
+    for notebook in workspace.notebooks():
+        try:
+            files[notebook.name] = without_outputs(notebook.read_bytes())
+        except (RupeeError, OSError) as error:
+            warnings.append(f"{notebook.name} is left out: {error}.")
+            continue
+        warnings += _unsaved(workspace, notebook.name, files[notebook.name], selection.step_ids)
+    write_atomically(path, _zipped(files))
+    # The score is of the bytes in the zip, even if a file is saved meanwhile.
+    sources = {module.stem: decode_source(data).text for module, data in code.items()}
+    report = selection.weigh(check_sources(sources, selection.step_ids))
+    warnings += [
+        f"{step.id} is borrowed, so it scores nothing."
+        for step in report.steps
+        if step.status == "borrowed"
+    ]
+    return Submission(path, report, warnings)
+
+
+def _zip_path(workspace: Workspace, name: str, out: str | os.PathLike[str] | None) -> Path:
+    path = workspace.root if out is None else Path(out).expanduser().absolute()
+    path = path / name if path.is_dir() else path
+    if path.suffix.lower() != ".zip":
+        raise RupeeError(f"{out} is neither a folder nor a name that ends in .zip.")
+    return path
+
+
+def _unsaved(workspace: Workspace, name: str, data: bytes, step_ids: list[str]) -> Iterator[str]:
+    for step_id, text in dict.fromkeys(step_cells(data)):
+        if step_id not in step_ids or get_step(step_id).module is None:
+            continue
+        start = f"The cell for {step_id} in {name}"
+        try:
+            draft = read_draft(text, step_id)
+        except InvalidCell:
+            if text.strip():
+                yield f"{start} has a mistake that stops it from being saved. Run it to see why."
+            continue
+        step = workspace.step(step_id)
+        verdict, _ = step.judge(draft)
+        if verdict == "write" and not step.agrees_with(draft):
+            yield f"{start} was typed but not run, so it is not in this score. Run it first."
+        elif verdict == "conflict":
+            yield f"{start} differs from {step.file}, and the file counts. Run it to compare them."
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()

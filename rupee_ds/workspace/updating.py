@@ -1,0 +1,102 @@
+"""Brings this edition into an older workspace. Only what the student never edited is replaced."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from ..checking.outline import parse_module
+from ..checking.source import decode_source
+from ..course import all_steps
+from . import manifest
+from .course_file import COURSE_FILE
+from .creating import workspace_files
+from .editing import Editor
+from .files import encode_like, read_if_there, write_atomically
+from .folder import Workspace
+from .stubs import layout_of
+
+
+def is_outdated(workspace: Workspace) -> bool:
+    known = manifest.read_manifest(workspace)
+    return bool(known) and known != manifest.digests(workspace_files())
+
+
+def update(workspace: Workspace) -> list[str]:
+    """Return a sentence for each change. If it is cut short, running it again finishes it."""
+    files = workspace_files()
+    with workspace.store.locked():
+        workspace.store.read()  # Refuses a workspace that a newer version has used.
+        known = manifest.read_manifest(workspace)
+        changes = [
+            change
+            for name, data in files.items()
+            for change in _update_file(workspace.root, name, data, known)
+        ]
+        manifest.write_manifest(workspace, files)
+    return changes
+
+
+def _update_file(root: Path, name: str, new: bytes, known: dict[str, str]) -> Iterator[str]:
+    path = root / name
+    old = read_if_there(path)
+    if old is None:
+        write_atomically(path, new)
+        yield f"Added {name}."
+        return
+    held, wanted = manifest.file_digest(name, old), manifest.file_digest(name, new)
+    if held == wanted:
+        return
+    if held == known.get(name):
+        write_atomically(path, new)
+        yield f"Updated {name}."
+    elif manifest.is_module(name):
+        yield from _merge_module(path, name, old, decode_source(new).text, known)
+    elif name == COURSE_FILE:
+        # The instructor's file must be the one in force.
+        beside = _write_beside(path, "old", old)
+        write_atomically(path, new)
+        yield f"Updated {name}. Your edited one is now {beside}."
+    elif wanted != known.get(name):
+        yield f"Kept your {name}. The new edition's is beside it: {_write_beside(path, 'new', new)}"
+
+
+def _write_beside(path: Path, word: str, data: bytes) -> str:
+    names = (f"{path.stem}.{word}{f'-{n}' * (n > 1)}{path.suffix}" for n in count(1))
+    name = next(name for name in names if read_if_there(path.with_name(name)) in (None, data))
+    write_atomically(path.with_name(name), data)
+    return name
+
+
+def _merge_module(
+    path: Path, name: str, old: bytes, new: str, known: dict[str, str]
+) -> Iterator[str]:
+    text = decode_source(old).text
+    if refusal := parse_module(text).refusal:
+        yield f"Left {name} as it is, because {refusal}."
+        return
+    owners = manifest.step_owners()
+    editor, wanted = Editor(text, owners), layout_of(new, *owners)
+    step_ids = {step.id for step in all_steps()}
+    for owner, span in wanted.classes.items():
+        if owner not in editor.layout.classes:
+            editor.append(new.split("\n")[span.top : span.end])
+    kept = {}
+    for key, piece in wanted.pieces.items():
+        held, was = editor.layout.pieces.get(key), known.get(f"{name}:{key}")
+        if held is None or manifest.piece_digest(held) == was:
+            editor.put(piece, list(wanted.pieces))
+        elif not piece.same_as(held):
+            kept[key] = held
+            if known and was != manifest.piece_digest(piece):
+                advice = (
+                    "Its task has changed." if str(key) in step_ids else "This edition's differs."
+                )
+                yield f"Kept your {key} in {name}. {advice}"
+    own = {k: p for k, p in layout_of(text, *owners).pieces.items() if k not in wanted.pieces}
+    if not editor.holds({**own, **kept}):
+        yield f"Left {name} as it is, because its layout leaves no safe place for the changes."
+    elif editor.text != text:
+        write_atomically(path, encode_like(old, editor.text))
+        yield f"Updated the given code and stubs in {name}. Your answers are as they were."

@@ -1,0 +1,170 @@
+"""Set Rupee up in .venv, then run it. This file needs nothing but Python.
+
+python start.py             open the course in JupyterLab
+python start.py WORDS...    run `rupee WORDS...`, such as `python start.py check 3`
+python start.py test        run the toolkit's tests; further words go to pytest
+python start.py lint        run ruff, mypy and the import-order check
+"""
+
+# An old Python 3 must be able to read this file as far as the version check, so it has no
+# f-strings and its annotations are quoted.
+import hashlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+OLDEST_PYTHON = (3, 10)
+ROOT = Path(os.path.realpath(__file__)).parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Written last, so a set-up that was cut short has none.
+STAMP = VENV / "rupee-setup.json"
+LINTERS = [
+    ["-m", "ruff", "check", "."],
+    ["-m", "ruff", "format", "--check", "."],
+    ["-m", "mypy"],
+    ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
+]
+
+
+class SetupError(Exception):
+    """A problem that the user can mend."""
+
+
+def say(message: str) -> None:  # A SyntaxError here means Python 2: run `python3 start.py`.
+    print(message, file=sys.stderr, flush=True)
+
+
+def read_stamp() -> "dict[str, str]":
+    try:
+        stamp = json.loads(STAMP.read_text(encoding="utf-8"))
+    except (OSError, ValueError):
+        return {}
+    return stamp if isinstance(stamp, dict) else {}
+
+
+def python_runs(*words: str) -> bool:
+    try:
+        quiet = subprocess.DEVNULL
+        return subprocess.call([str(PYTHON), *words], stdout=quiet, stderr=quiet) == 0
+    except OSError:
+        return False
+
+
+def make_venv() -> None:
+    if VENV.is_dir() and Path(sys.prefix).resolve() == VENV.resolve():
+        raise SetupError(
+            "The environment in .venv must be made again, but this Python is running from it. "
+            "Run `deactivate` or open a new terminal, then try again."
+        )
+    say("Making a Python environment in " + str(VENV))
+    try:
+        venv.create(VENV.resolve(), clear=True, with_pip=True, symlinks=os.name != "nt")
+    except (subprocess.CalledProcessError, SystemExit):
+        raise SetupError(
+            "This Python could not put pip in a new environment. If the disk is not full, it "
+            "lacks the venv module; on Debian or Ubuntu, run: sudo apt install python3-venv"
+        ) from None
+
+
+def install(extras: "list[str]") -> None:
+    say("Installing Rupee and what it needs. The first time takes a few minutes.")
+    target = ".[" + ",".join(extras) + "]" if extras else "."
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    # pip reports on standard error, so that `start.py check --json` prints JSON alone.
+    if subprocess.call([*pip, "--editable", target], cwd=ROOT, stdout=sys.stderr) != 0:
+        raise SetupError(
+            "The installation failed; pip gave the reason above. Check the network and the "
+            "free disk space, then run the same command again."
+        )
+
+
+def set_up(extra: str = "") -> None:
+    """Bring .venv up to date. This takes one short process when it already is."""
+    stamp = read_stamp()
+    # An environment holds absolute paths, so a moved or copied one is of no use.
+    if stamp.get("root") != str(ROOT) or not python_runs("-c", "import pip"):
+        make_venv()
+        stamp = {}
+    project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    had = stamp.get("extras", "").split()
+    extras = sorted(set(had + extra.split()))
+    if stamp.get("project") != project or extras != had:
+        install(extras)
+        stamp = {"root": str(ROOT), "project": project, "extras": " ".join(extras)}
+        STAMP.write_text(json.dumps(stamp), encoding="utf-8")
+
+
+def run(words: "list[str]", folder: "Path | None" = None) -> int:
+    """Run the environment's Python as if the environment were activated."""
+    path = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", os.defpath)
+    environment = dict(os.environ, PATH=path, VIRTUAL_ENV=str(VENV))
+    child = subprocess.Popen([str(PYTHON), *words], cwd=folder, env=environment)
+    previous = signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+    try:
+        while True:
+            try:
+                return child.wait()
+            except KeyboardInterrupt:
+                # The terminal sent Ctrl-C to the child too, and it decides when to stop.
+                continue
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def pytest_words(words: "list[str]") -> "list[str]":
+    # Later options win, so the user's own -n or --dist replaces these.
+    parallel = [] if "no:xdist" in " ".join(words) else ["-n", "auto", "--dist", "loadscope"]
+    return ["-m", "pytest", *parallel, *words]
+
+
+def dispatch(words: "list[str]") -> int:
+    version = sys.version_info[:2]
+    if version < OLDEST_PYTHON:
+        raise SetupError(
+            "Rupee needs Python 3.10 or later, and this is Python "
+            + ".".join(map(str, version))
+            + ". Install a newer one from python.org, then run this command with it."
+        )
+    if not (ROOT / "pyproject.toml").is_file():
+        raise SetupError(
+            "start.py needs the rest of the course beside it. If the course came as a zip, "
+            "extract all of it, and run the start.py in the extracted folder."
+        )
+    command = words[0] if words else "start"
+    if command not in ("test", "lint"):
+        set_up()
+        if command in ("--no-browser", "--port") or command.startswith("--port="):
+            words = ["start", *words]
+        return run(["-m", "rupee_ds", *(words or ["start"])])
+    if not (ROOT / "tests").is_dir():
+        raise SetupError(
+            "This is an assessed edition, which comes without the toolkit's own tests. "
+            "To check your work, run: python start.py check"
+        )
+    set_up(command)
+    if command == "test":
+        return run(pytest_words(words[1:]), ROOT)
+    failures = [linter for linter in LINTERS if run(linter, ROOT) != 0]
+    return 1 if failures else 0
+
+
+def main(words: "list[str]") -> int:
+    try:
+        return dispatch(words)
+    except SetupError as error:
+        say(str(error))
+    except OSError as error:
+        say("Rupee could not be set up in " + str(ROOT) + ": " + str(error))
+    except KeyboardInterrupt:
+        say("\nStopped. Run the same command again to finish setting up.")
+        return 130
+    return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
