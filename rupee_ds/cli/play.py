@@ -77,7 +77,9 @@ def _set_table(args: argparse.Namespace, screen: Screen) -> Table:
         raise RupeeError(
             f"{printable(str(bug))} To play without your classes, add --code referee."
         ) from bug
-    screen.say(f"Rupee: {' against '.join(table.names)}, seed {table.seed}.", "bold")
+    screen.say(
+        f"Rupee: {', '.join(table.names[:-1])} and {table.names[-1]}. Seed {table.seed}.", "bold"
+    )
     screen.say(code.description)
     screen.say("Type help for the commands, rules for the rules, or quit.", "dim")
     return table

@@ -47,6 +47,8 @@ def choose_code(choice: str = "auto", folder: Path | None = None) -> Code:
     if choice == "referee" or (choice == "auto" and folder is None):
         return REFEREE._replace(folder=folder)
     package = load_package(folder)
+    # A print left in Hand.add would bury the table, and show every hidden card.
+    package.builtins["print"] = lambda *values, **options: None
     description = "Running on your own classes, from my_rupee."
     if choice == "auto" and folder is not None:
         from ..checking.engine import check_folder

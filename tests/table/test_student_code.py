@@ -71,6 +71,12 @@ def test_a_bug_names_its_step_and_the_game_goes_on_from_before_the_move(
     assert table.turn == 1
 
 
+def test_a_print_left_in_the_students_code_shows_no_card(tmp_path, capsys):
+    table = table_on(solved(tmp_path, "hand", "index = 0", "index = 0; print(card)"))
+    table.play(Move("draw"))
+    assert capsys.readouterr().out == ""
+
+
 def test_allowing_an_illegal_move_is_a_bug(tmp_path):
     once = 'raise IllegalMove("you take only once in a turn")'
     table = table_on(solved(tmp_path, "game", once, "pass"))
