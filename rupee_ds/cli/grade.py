@@ -1,0 +1,124 @@
+"""rupee grade: mark a class."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from datetime import datetime
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from ..errors import RupeeError
+from ..grading.intake import LAYOUTS
+from ..grading.run import RANDOM_SECRET, Outcome, Request, grade
+from ..grading.sheets import number_text
+from ..workspace.course_file import find_course_file, read_course_file
+
+SHOWN_STUDENTS = 20
+_LAYOUT_WORDS = {"folders": "a folder of submissions", "single": "one submission"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", type=Path, help="a submission, a folder of them, or a platform's download")
+    add("--out", type=Path, required=True, metavar="DIR", help="where the marks and pages go")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--lessons", metavar="3,6", help="the lessons to mark (default: 1 to 10)")
+    what.add_argument("--assignment", metavar="NAME", help="an assignment of course.toml")
+    add("--course", type=Path, metavar="FILE", help="course.toml, if it is not in this folder")
+    add("--roster", type=Path, metavar="FILE", help="a class list: everyone on it gets a row")
+    add("--gradebook", type=Path, metavar="FILE", help="a Canvas or Moodle export to fill in")
+    add("--column", metavar="TITLE", help="the gradebook's column to fill")
+    add(
+        "--seed",
+        nargs="?",
+        const=RANDOM_SECRET,
+        metavar="SECRET",
+        help="add cases from this secret, or from a random one; DIR keeps it until --seed none",
+    )
+    add("--student", metavar="ID", help="mark one student again, by id or name; keep the others")
+    add("--notebooks", action="store_true", help="also run nbval, beside the mark (slow)")
+    add("--due", type=_due, default="", metavar="TIME", help='for Blackboard: "2026-03-01 23:59"')
+    add("--layout", choices=LAYOUTS, help="how PATH is laid out, if the guess is wrong")
+    add("--jobs", type=_count, metavar="N", help="students at a time (default: one a core)")
+
+
+def _due(text: str) -> str:
+    try:
+        due = datetime.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f'{text!r} is not like "2026-03-01 23:59"') from None
+    # The whole of the last day or minute that is named is on time.
+    ends = {0: "23-59-59", 1: f"{due:%H-%M}-59"}
+    return f"{due:%Y-%m-%d}-" + ends.get(text.count(":"), f"{due:%H-%M-%S}")
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,3}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 up")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.column and not args.gradebook:
+        raise RupeeError("--column needs --gradebook")
+    names = [args.assignment] if args.assignment else re.findall(r"[^,\s]+", args.lessons or "")
+    request = Request(
+        args.path,
+        args.out,
+        read_course_file(args.course) if args.course else find_course_file(Path.cwd()),
+        names,
+        secret=args.seed,
+        student=args.student,
+        notebooks=args.notebooks,
+        roster=args.roster,
+        gradebook=args.gradebook,
+        column=args.column,
+        layout=args.layout,
+        due=args.due,
+        workers=args.jobs,
+    )
+    console = Console(stderr=True)
+    columns = ("Marking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+    try:
+        with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
+            task = bar.add_task("", total=None)
+            outcome = grade(
+                request, lambda done, total: bar.update(task, completed=done, total=total)
+            )
+    except KeyboardInterrupt:
+        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        raise
+    for line in _report(outcome, args.out):
+        # A student chooses the names of their files, and a terminal obeys control characters.
+        print(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line))
+    return 0
+
+
+def _report(outcome: Outcome, out: Path) -> list[str]:
+    summary = outcome.summary
+    layout = _LAYOUT_WORDS.get(outcome.layout, f"a {outcome.layout.title()} download")
+    handed_in = sum(mark.student.handed_in for mark in summary.marks)
+    lines = [
+        f"Read {layout}. Students: {len(summary.marks)}. "
+        f"Marked now: {outcome.marked_afresh}. Unchanged: {handed_in - outcome.marked_afresh}."
+    ]
+    if summary.scores:
+        lines.append(
+            f"With a mark: {len(summary.scores)}. Median {number_text(summary.median)}, mean "
+            f"{number_text(summary.mean)}, out of {number_text(summary.max_score)}."
+        )
+    lines += outcome.notes
+    if summary.attention:
+        lines += ["", f"To look at ({len(summary.attention)}):"]
+        for student, notes in summary.attention[:SHOWN_STUDENTS]:
+            lines.append(f"  {student.label}: {' '.join(notes)}")
+        if len(summary.attention) > SHOWN_STUDENTS:
+            lines.append("  The class page lists the rest.")
+    if outcome.gradebook_notes:
+        lines += ["", f"Gradebook: {out / 'gradebook.csv'}"]
+        lines += [f"  {note}" for note in outcome.gradebook_notes]
+    return [*lines, "", f"Marks: {out / 'grades.csv'}", f"Class page: {out / 'class.html'}"]

@@ -1,0 +1,75 @@
+"""Chooses one file for each module, where a submission holds several attempts or copies."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ..checking.outline import parse_module
+from ..checking.source import PACKAGE
+from . import naming
+from .gathering import File
+
+
+def in_package(file: File) -> bool:
+    return file.parts[-2:-1] == (PACKAGE,)
+
+
+def is_unwritten(module_text: str, step_id: str) -> bool:
+    definition = parse_module(module_text).find(step_id)
+    return definition is None or definition.is_stub
+
+
+def last_first(files: Iterable[File], is_begun: Callable[[File], bool]) -> list[File]:
+    """The files in the order in which they count: folder by folder, the last attempt first.
+
+    Whole folders are ranked, so that a mark comes from one version of the student's work.
+    """
+    folders: dict[tuple[str, ...], list[File]] = defaultdict(list)
+    for file in files:
+        folders[file.parts[:-1]].append(file)
+    # Within a series such as hw.zip, hw (1).zip, the numbers say more than the clock does.
+    newest: dict[str, str] = defaultdict(str)
+    for folder, inside in folders.items():
+        series = naming.series(folder)
+        newest[series] = max(newest[series], *(file.saved for file in inside))
+
+    def folder_rank(folder: tuple[str, ...]) -> tuple[Any, ...]:
+        inside = folders[folder]
+        return (
+            any(map(is_begun, inside)),
+            max(file.upload for file in inside),
+            not naming.looks_old(folder),
+            # An archive was made from the files around it, or before a file sent to mend it.
+            -inside[0].depth,
+            in_package(inside[0]),
+            newest[naming.series(folder)],
+            -len(folder),
+            naming.numbers(folder),
+            folder,
+        )
+
+    def file_rank(file: File) -> tuple[Any, ...]:
+        module = naming.module_named(file.name)
+        return (
+            # The student's own checks ran the file with the exact name.
+            in_package(file) and file.name == f"{module}.py" and is_begun(file),
+            module is not None,
+            is_begun(file),
+            file.upload,
+            not naming.looks_old((file.name,)),
+            naming.numbers((file.name,)),
+            file.name,
+        )
+
+    def has_rivals(inside: list[File]) -> bool:
+        modules = {naming.module_named(file.name) for file in inside}
+        return None in modules or len(modules) < len(inside)
+
+    # Ranking parses the files, so it is left out where there is nothing to choose.
+    ranked = sorted(folders, key=folder_rank, reverse=True) if len(folders) > 1 else list(folders)
+    ordered = []
+    for inside in map(folders.__getitem__, ranked):
+        ordered += sorted(inside, key=file_rank, reverse=True) if has_rivals(inside) else inside
+    return ordered

@@ -1,0 +1,125 @@
+"""Fills one column of the instructor's own Canvas or Moodle export."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import RupeeError
+from .results import Mark
+from .roster import Named, Roster, pair_up, read_roster
+from .sheets import Sheet, number_text, parse_number, plain, title_key
+
+# Canvas writes "Lists (5021)", Moodle's gradebook "Assignment: Lists (Real)".
+_ASSIGNMENT = re.compile(r"(?P<canvas>.+) \(\d+\)|[^:]+: (?P<moodle>.+) \(Real\)")
+
+
+@dataclass
+class Gradebook:
+    roster: Roster
+    column: int
+
+    def fill(self, marks: Sequence[Mark]) -> tuple[bytes, list[str]]:
+        """The file with the marks in it, and a line on everything that a person should know."""
+        sheet = self.roster.sheet
+        pairs = pair_up([mark.student for mark in marks], self.roster.people)
+        possibles = self._points_possible()
+        decimal_mark = _decimal_mark(sheet)
+        notes: list[str] = []
+        filled = 0
+        for student, score, max_score in marks:
+            person = pairs.get(student.id)
+            if person is None:
+                if student.handed_in or score is not None:
+                    notes.append(f"No one row of the gradebook fits {student.label}.")
+                continue
+            old = person.row[self.column]
+            if score is None:
+                notes.append(f"{student.label} has no mark, so their cell is as it was.")
+            elif old.upper() == "EX":
+                notes.append(f"{student.label} is excused (EX), so their cell is as it was.")
+            else:
+                possible = possibles.get(person.row.line) or max_score
+                if possible != max_score:
+                    notes.append(
+                        f"Marks were scaled from {number_text(max_score)} to the gradebook's "
+                        f"{number_text(possible)} points."
+                    )
+                new = number_text(score * possible / max_score)
+                if old not in ("", "-") and parse_number(old) != float(new):
+                    notes.append(f"{student.label} had {old} in the gradebook, and now has {new}.")
+                person.row.put(self.column, new.replace(".", decimal_mark))
+                filled += 1
+        paired = set(pairs.values())
+        for person in self.roster.people:
+            if person not in paired:
+                notes.append(f"No submission fits the gradebook's {person.name} ({person.id}).")
+        summary = f'Marks filled in under "{sheet.header[self.column]}": {filled}.'
+        return sheet.to_bytes(), [summary, *dict.fromkeys(notes)]
+
+    def _points_possible(self) -> dict[int, float | None]:
+        """What the gradebook's marks are out of, by line, where it says."""
+        sheet = self.roster.sheet
+        if self.roster.platform == "moodle":
+            maximum = sheet.column("maximum grade")
+            # In any language, the maximum is the column after the grade.
+            column = self.column + 1 if maximum is None else maximum
+            return {row.line: parse_number(row[column]) for row in sheet.body}
+        for row in sheet.body:
+            if title_key(row[0]) == "points possible":
+                return dict.fromkeys((r.line for r in sheet.body), parse_number(row[self.column]))
+        return {}
+
+
+def open_gradebook(
+    path: Path, students: Sequence[Named], column: str | None, assignment: str
+) -> Gradebook:
+    """Read the export and settle the column, so that a mistake shows before the marking."""
+    roster = read_roster(path, students)
+    sheet = roster.sheet
+    titles = [plain(cell) for cell in sheet.header.cells]
+    assignments = {
+        index: match["canvas"] or match["moodle"]
+        for index, title in enumerate(titles)
+        if (match := _ASSIGNMENT.fullmatch(title))
+    }
+    if roster.platform == "canvas" and not assignments:
+        # A gradebook typed by hand has no numbers after its titles.
+        after = (sheet.column("section") or 0) + 1
+        assignments = {
+            index: title for index, title in enumerate(titles) if index >= after and title
+        }
+
+    def called(name: str) -> list[int]:
+        exact = [index for index, title in enumerate(titles) if title_key(title) == title_key(name)]
+        return exact or [
+            i for i, title in assignments.items() if title_key(title) == title_key(name)
+        ]
+
+    if column:
+        found = called(column)
+    elif roster.platform == "moodle":
+        # "Last modified (grade)" names the grade's column in whatever language.
+        named = [match[1] for title in titles if (match := re.search(r"\((.+)\)$", title))]
+        found = called("grade") or [index for name in named for index in called(name)]
+    else:
+        found = (
+            (called(assignment) if assignment else [])
+            or [index for index, title in assignments.items() if "rupee" in title.casefold()]
+            or list(assignments)
+        )
+    if len(found) != 1:
+        choices = ", ".join(f'"{titles[index]}"' for index in assignments or range(len(titles)))
+        trouble = (
+            f'has no one column called "{column}"' if column else "has no clear column to fill"
+        )
+        raise RupeeError(f"{path} {trouble}. Name one with --column: {choices}")
+    return Gradebook(roster, found[0])
+
+
+def _decimal_mark(sheet: Sheet) -> str:
+    cells = [plain(cell) for row in sheet.body for cell in row.cells]
+    marks = [match[1] for cell in cells if (match := re.fullmatch(r"\d+([.,])\d+", cell))]
+    return max(".,", key=marks.count) if marks else "," if sheet.delimiter == ";" else "."

@@ -1,0 +1,61 @@
+"""Sees through what browsers, editors and students do to a file's name."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache
+
+from ..course import all_steps
+
+_COPY_MARK = re.compile(
+    r"""(?: [ _-]*\(\d+\) | -[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}
+          | [ _-]+copy[ _-]?\d* | [ _-]*v?\d+ )$""",
+    re.VERBOSE,
+)
+_OLD = re.compile(r"(?<![a-z])(old|backups?|bak|solutions)(?![a-z])")
+_TOP_LEVEL_NAME = re.compile(r"^(?:class|def) +(\w+)", re.MULTILINE)
+
+
+def squeeze(text: str) -> str:
+    """Only the letters and digits, in lower case."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def stem(name: str) -> str:
+    return name.partition(".")[0]
+
+
+@cache
+def course_modules() -> dict[str, str]:
+    """Each module of the student's package, by its squeezed name."""
+    return {squeeze(step.module): step.module for step in all_steps() if step.module}
+
+
+def module_named(file_name: str) -> str | None:
+    """The module that a name such as "Linked_List (1).py" stands for."""
+    name = stem(file_name).casefold()
+    while (shorter := _COPY_MARK.sub("", name)) != name:
+        name = shorter
+    return course_modules().get(squeeze(name))
+
+
+def module_defined(text: str) -> str | None:
+    """The module whose classes and functions text defines, if it is just one."""
+    names = set(_TOP_LEVEL_NAME.findall(text))
+    modules = {step.module for step in all_steps() if step.id.partition(".")[0] in names}
+    return modules.pop() if len(modules) == 1 else None
+
+
+def series(parts: tuple[str, ...]) -> str:
+    """What "hw.zip", "hw (1).zip" and "hw-2.zip" have in common."""
+    return re.sub(r"copy|v?\d+", "", squeeze("".join(map(stem, parts))))
+
+
+def numbers(parts: tuple[str, ...]) -> tuple[tuple[int, ...], ...]:
+    """The numbers in a path, so that attempt 10 sorts after attempt 9."""
+    return tuple(tuple(map(int, re.findall(r"[0-9]{1,18}", part))) for part in parts)
+
+
+def looks_old(parts: tuple[str, ...]) -> bool:
+    return _OLD.search("/".join(parts).casefold()) is not None

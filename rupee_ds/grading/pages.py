@@ -1,0 +1,61 @@
+"""The student's page and the class page. Each is one file that loads nothing and runs nothing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import jinja2
+
+from ..checking.results import StepResult
+from ..course import LESSONS, get_step
+from ..drawing.feedback_html import pictures_html, result_html, stylesheet, templates
+from .class_summary import ClassSummary
+from .results import Result, page_path
+from .sheets import number_text
+
+HARDEST_STEPS = 10
+COMMONEST_MISTAKES = 6
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = templates("rupee_ds.grading").overlay(auto_reload=False)
+    environment.filters.update(points=number_text, page=page_path)
+    environment.globals.update(
+        feedback_css=stylesheet(),
+        result_html=result_html,
+        pictures_html=pictures_html,
+        get_step=get_step,
+        lesson_titles={lesson.number: lesson.title for lesson in LESSONS},
+    )
+    return environment
+
+
+def _render(name: str, **values: Any) -> bytes:
+    page = _environment().get_template(f"templates/{name}").render(values)
+    return page.encode("utf-8", "replace")
+
+
+def _without_pictures(step: StepResult) -> StepResult:
+    return replace(step, failure=replace(step.failure, pictures={})) if step.failure else step
+
+
+def student_page(result: Result, title: str, *, pictures: bool = True) -> bytes:
+    """It is given the one student's result and nothing else, so it cannot hold the secret seed."""
+    steps = result.steps if pictures else list(map(_without_pictures, result.steps))
+    lessons = [(number, list(own)) for number, own in groupby(steps, lambda step: step.lesson)]
+    return _render("student.html", result=result, lessons=lessons, title=title)
+
+
+def class_page(summary: ClassSummary, title: str, notes: list[str]) -> bytes:
+    return _render(
+        "class.html",
+        summary=summary,
+        title=title,
+        notes=notes,
+        hardest=summary.hardest_steps(HARDEST_STEPS),
+        mistakes=summary.commonest_mistakes(COMMONEST_MISTAKES),
+    )

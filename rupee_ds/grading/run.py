@@ -1,0 +1,234 @@
+"""Marks a class: reads and checks every input, runs the jobs, and writes the class's files."""
+
+from __future__ import annotations
+
+import json
+import platform
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .. import __version__
+from ..checking.isolation import Isolation
+from ..course import get_step
+from ..errors import RupeeError
+from ..workspace.course_file import CourseFile
+from .class_summary import ClassSummary
+from .gathering import Gathered
+from .gradebook import Gradebook, open_gradebook
+from .intake import Download, open_download
+from .jobs import Job, Plan, do_job, recover, toolkit_hash
+from .marking import Scheme, withheld_answers
+from .out_folder import LastRun, OutFolder
+from .overrides import TEMPLATE, find_student, read_overrides
+from .pages import class_page
+from .pool import run_jobs, usable_cores
+from .results import grades_header, grades_row, max_points, read_results, results_bytes
+from .roster import read_roster
+from .sheets import excel_bytes
+from .students import enrol, with_files
+
+# Values of Request.secret with a meaning of their own.
+RANDOM_SECRET = "random"
+NO_SECRET = "none"
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    out: Path
+    course: CourseFile
+    # Lesson numbers, step ids or an assignment's name, as for CourseFile.select.
+    names: Sequence[str] = ()
+    # None keeps the secret that the folder was last marked with.
+    secret: str | None = None
+    student: str | None = None
+    notebooks: bool = False
+    roster: Path | None = None
+    gradebook: Path | None = None
+    column: str | None = None
+    layout: str | None = None
+    due: str = ""
+    workers: int | None = None
+
+
+@dataclass
+class Outcome:
+    layout: str
+    summary: ClassSummary
+    marked_afresh: int
+    notes: list[str]
+    gradebook_notes: list[str] = field(default_factory=list)
+
+
+def grade(request: Request, on_progress: Callable[[int, int], None] = lambda *_: None) -> Outcome:
+    """on_progress is told how many students are done, and how many there are."""
+    if request.path.is_dir() and request.path.resolve().is_relative_to(request.out.resolve()):
+        raise RupeeError(f"the submissions are in {request.out}. Give another folder as --out.")
+    request.course.select(request.names)
+    out = OutFolder(request.out)
+    with (
+        open_download(request.path, layout=request.layout, skip=request.out) as download,
+        out.claimed(),
+    ):
+        run, chosen = _choose(request, download, out)
+        plan = _plan(request, run, out)
+        overrides = read_overrides(out.overrides, run.students, max_points(plan.selection))
+        gradebook = None
+        if request.gradebook:
+            gradebook = open_gradebook(
+                request.gradebook, run.students, request.column, plan.selection.name or ""
+            )
+        if chosen is None:
+            # A random secret has to outlive an interruption.
+            out.save_run(replace(run, students=[]))
+        if not out.overrides.exists():
+            out.write(out.overrides.name, TEMPLATE)
+
+        jobs = [Job(plan, student, overrides.get(student.id, ()), None) for student in run.students]
+        marked_afresh = 0
+        on_progress(0, len(jobs))
+        workers = min(request.workers or usable_cores(), len(jobs))
+        finished = run_jobs(do_job, _with_work(jobs, download, chosen), workers)
+        for done, (job, future) in enumerate(finished, 1):
+            if error := future.exception():
+                recover(job, error)
+            marked_afresh += (bool(error) or future.result()) and job.student.handed_in
+            on_progress(done, len(jobs))
+
+        notes = [*run.notes, *_caveats(plan)]
+        outcome = Outcome(download.layout, ClassSummary(), marked_afresh, notes)
+        _write_class_files(jobs, request.course, gradebook, outcome)
+        out.remove_others({student.file for student in run.students})
+        out.save_run(run)
+    return outcome
+
+
+def _choose(request: Request, download: Download, out: OutFolder) -> tuple[LastRun, str | None]:
+    """This run's choices and students, and the id of the one student to mark, if only one."""
+    last = out.last_run()
+    if last is None and (out.root / "results.json").exists():
+        # Results from a newer release must not be replaced.
+        read_results(out.root / "results.json")
+    roster = read_roster(request.roster, download.submissions) if request.roster else None
+    students, notes = enrol(download.submissions, roster, request.due)
+    kept = last if request.student else None
+    names = list(request.names) or (kept.names if kept else [])
+    step_ids = list(request.course.select(names).step_ids)
+    secret = last.secret if last else None
+    if request.secret == RANDOM_SECRET:
+        secret = secret or secrets.token_hex(8)
+    elif request.secret is not None:
+        secret = None if request.secret == NO_SECRET else request.secret
+    notebooks = request.notebooks or bool(kept and kept.notebooks)
+    run = LastRun(names, step_ids, secret, notebooks, students, [*download.notes, *notes])
+    if request.student is None:
+        return run, None
+
+    everyone = {student.id: student for student in students}
+    for before in kept.students if kept else ():
+        now = everyone.get(before.id, before)
+        late = before.late if now.late is None else now.late
+        everyone[before.id] = replace(before, late=late, handed_in=now.handed_in)
+    chosen = everyone[find_student(request.student, list(everyone.values())).id]
+    if all(submission.id != chosen.id for submission in download.submissions):
+        raise RupeeError(f"{request.path} holds no submission from {chosen.label}")
+    if kept is None:
+        return replace(run, students=[chosen]), chosen.id
+    if not kept.students:
+        raise RupeeError(
+            f"the last run in {out.root} did not finish. Run it again without --student."
+        )
+    if (step_ids, secret) != (kept.step_ids, kept.secret):
+        raise RupeeError(
+            f"the rest of {out.root} was marked on other steps or with another seed. Leave out "
+            "--lessons, --assignment and --seed, or mark everyone by leaving out --student."
+        )
+    if all(student.id != chosen.id for student in kept.students):
+        chosen = replace(chosen, file="")
+    others = [student for student in kept.students if student.id != chosen.id]
+    return replace(run, students=with_files([*others, chosen]), notes=kept.notes), chosen.id
+
+
+def _plan(request: Request, run: LastRun, out: OutFolder) -> Plan:
+    selection = request.course.select(run.names)
+    if not run.step_ids:
+        raise RupeeError("those lessons have no steps to mark")
+    title = ": ".join(filter(None, [request.course.title or "Rupee", selection.name]))
+    return Plan(
+        out,
+        Scheme(tuple(run.step_ids), Isolation.detect(), run.secret),
+        selection,
+        sum(max_points(selection).values()),
+        title,
+        _lessons(run.step_ids) if run.notebooks else (),
+        toolkit_hash(),
+    )
+
+
+def _lessons(step_ids: Sequence[str]) -> tuple[int, ...]:
+    return tuple(sorted({get_step(step_id).lesson for step_id in step_ids}))
+
+
+def _with_work(jobs: list[Job], download: Download, chosen: str | None) -> Iterator[Job]:
+    """Read each submission only at its turn, so that memory does not grow with the class."""
+    submissions = {submission.id: submission for submission in download.submissions}
+    for job in jobs:
+        student = job.student
+        if chosen not in (None, student.id):
+            yield job
+        else:
+            found = submissions[student.id].gather() if student.handed_in else Gathered()
+            yield replace(job, found=found, force=chosen is not None)
+
+
+def _caveats(plan: Plan) -> list[str]:
+    notes = [plan.scheme.isolation.description]
+    lessons = _lessons(plan.scheme.step_ids)
+    withheld = [lesson for lesson in _lessons(list(withheld_answers())) if lesson <= lessons[-1]]
+    if withheld:
+        notes.append(
+            f"This edition has no model answers for lessons {', '.join(map(str, withheld))}, so a "
+            "step that is blocked by one of theirs gets no follow-through mark. Mark from the "
+            "full edition to give those marks."
+        )
+    if plan.scheme.secret is not None:
+        notes.append(
+            "Extra cases came from a secret seed. It is in results.json: keep that private."
+        )
+    return notes
+
+
+def _write_class_files(
+    jobs: list[Job], course: CourseFile, gradebook: Gradebook | None, outcome: Outcome
+) -> None:
+    plan = jobs[0].plan
+    lessons = _lessons(plan.scheme.step_ids)
+    grades: list[Sequence[str | float | None]] = [grades_header(lessons, plan.notebooks)]
+    records = []
+    for job in jobs:
+        marking = plan.out.marking(job.student)
+        if marking is None:
+            raise RupeeError(f"the marking of {job.student.label} has gone from {plan.out.root}")
+        result = job.settle(marking)
+        grades.append(grades_row(result, lessons, plan.notebooks))
+        records.append(json.dumps(result.to_json()).encode("ascii"))
+        outcome.summary.add(result)
+    heading = {
+        "assignment": plan.selection.name,
+        "lessons": lessons,
+        "seed": plan.scheme.secret,
+        "course_sha256": course.sha256,
+        "toolkit": __version__,
+        "python": platform.python_version(),
+        "notes": outcome.notes,
+    }
+    plan.out.write("results.json", results_bytes(heading, records))
+    plan.out.write("class.html", class_page(outcome.summary, plan.title, outcome.notes))
+    plan.out.write("grades.csv", excel_bytes(grades))
+    if gradebook:
+        filled, outcome.gradebook_notes = gradebook.fill(outcome.summary.marks)
+        plan.out.write("gradebook.csv", filled)
+    elif (plan.out.root / "gradebook.csv").exists():
+        outcome.gradebook_notes = ["It is from an earlier run. Give --gradebook to fill it again."]

@@ -1,0 +1,134 @@
+"""Turns a student's gathered files into their modules, noting each choice that was made."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass, field
+
+from ..checking.source import decode_source
+from ..course import all_steps
+from ..errors import RupeeError
+from ..workspace.stubs import stub_sources
+from ..workspace.submitting import read_manifest
+from . import naming
+from .cell_answers import take_cells
+from .choosing import in_package, is_unwritten, last_first
+from .gathering import MANIFEST, NOTEBOOK_ENDING, PYTHON_ENDING, File, Gathered
+
+MAX_NOTES = 20
+MAX_HELPERS = 20
+_IMPORT_LINE = re.compile(r"^\s*(?:from|import)\s.*", re.MULTILINE)
+
+
+@dataclass
+class Work:
+    # The text of each module that was handed in, by name. Empty if there is a problem.
+    sources: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    # Notes that a person should read, because they may have cost marks.
+    doubts: list[str] = field(default_factory=list)
+    # Why nothing can be marked; "" for nearly everyone.
+    problem: str = ""
+
+    def package(self) -> dict[str, str]:
+        """Every module: the stub stands where one was not handed in. Never the model answer."""
+        return {**stub_sources(), **self.sources}
+
+
+def assemble(found: Gathered) -> Work:
+    if found.refusal:
+        return Work(notes=found.notes, problem=found.refusal)
+    work = Work({}, list(found.notes), list(found.doubts))
+    try:
+        for file in found.files:
+            if file.name == MANIFEST:
+                read_manifest(file.data)
+    except RupeeError as error:
+        return Work(notes=found.notes, problem=f"{file.path} could not be read: {error}")
+    python = [file for file in found.files if PYTHON_ENDING.search(file.name)]
+    chosen = _take_modules(python, work)
+    _take_helpers(python, chosen, work)
+    # The notebooks of an attempt that lost must not add to the one that counts.
+    lost = {_workspace_of(file) for file in python if naming.module_named(file.name)}
+    lost -= {_workspace_of(file) for file in chosen.values()}
+    notebooks = [file for file in found.files if NOTEBOOK_ENDING.search(file.name)]
+    current = [file for file in notebooks if file.parts[:-1] not in lost]
+    take_cells(current, work.sources, work.notes, work.doubts)
+    work.notes, work.doubts = _shortened(work.notes), _shortened(work.doubts)
+    if not work.sources:
+        came = [file.path for file in found.files][:5] or found.others
+        held = f" It holds: {', '.join(came)}." if came else " It is empty."
+        nothing = f"No module of the course and no answered %%step cell was found.{held}"
+        work.problem, work.doubts = " ".join(work.doubts) or nothing, []
+    return work
+
+
+def _shortened(notes: list[str]) -> list[str]:
+    notes = list(dict.fromkeys(notes))
+    more = len(notes) - MAX_NOTES
+    return notes if more <= 0 else [*notes[:MAX_NOTES], f"({more} more notes are left out.)"]
+
+
+def _workspace_of(file: File) -> tuple[str, ...]:
+    return file.parts[: -2 if in_package(file) else -1]
+
+
+def _text(file: File) -> str:
+    return decode_source(file.data).text
+
+
+def _take_modules(files: list[File], work: Work) -> dict[str, File]:
+    modules: dict[File, str] = {}
+    for file in files:
+        module = naming.module_named(file.name)
+        if module and "\0" in _text(file).strip("\0"):
+            work.doubts.append(f"{file.path} could not be read: it is not text.")
+        elif module:
+            modules[file] = module
+    named = set(modules.values())
+    for file in files:
+        if not naming.module_named(file.name):
+            module = naming.module_defined(_text(file))
+            if module and module not in named:
+                modules[file] = module
+
+    def is_begun(file: File) -> bool:
+        steps = [step.id for step in all_steps() if step.module == modules[file]]
+        return not all(is_unwritten(_text(file), step_id) for step_id in steps)
+
+    chosen: dict[str, File] = {}
+    passed_over: dict[str, None] = {}
+    for file in last_first(modules, is_begun):
+        winner = chosen.setdefault(modules[file], file)
+        if winner is file and file.name != f"{modules[file]}.py":
+            work.notes.append(f"{file.path} was taken as {modules[file]}.py.")
+        elif winner.data != file.data:
+            used, unused = winner.path, file.path
+            if winner.parts[:-1] != file.parts[:-1] and min(len(winner.parts), len(file.parts)) > 1:
+                used, unused = used.rpartition("/")[0], unused.rpartition("/")[0]
+            passed_over[f"There are several versions: {used} counts, and not {unused}."] = None
+    work.notes += passed_over
+    places = dict.fromkeys("/".join(file.parts[:-1]) or "loose files" for file in chosen.values())
+    if len(places) > 1:
+        work.notes.append(f"The modules were put together from: {', '.join(places)}.")
+    work.sources = {module: _text(file) for module, file in chosen.items()}
+    return chosen
+
+
+def _take_helpers(files: list[File], chosen: dict[str, File], work: Work) -> None:
+    """Add the student's own extra modules, if they lie beside the chosen ones and are imported."""
+    folders = {file.parts[:-1] for file in chosen.values()}
+    beside = {
+        file.name[:-3]: file
+        for file in files
+        if file.parts[:-1] in folders
+        and file.name.endswith(".py")
+        and (in_package(file) or file.name[:-3] not in sys.stdlib_module_names)
+    }
+    waiting = list(work.sources.values())
+    while waiting and len(work.sources) < len(chosen) + MAX_HELPERS:
+        for name in re.findall(r"\w+", " ".join(_IMPORT_LINE.findall(waiting.pop()))):
+            if name in beside and name not in work.sources:
+                work.sources[name] = _text(beside[name])
+                waiting.append(work.sources[name])
