@@ -21,8 +21,14 @@ OLDEST_PYTHON = (3, 10)
 ROOT = Path(os.path.realpath(__file__)).parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-# Written last, so a set-up that was cut short has none.
+# Says where the environment was made and what it holds. It is empty until set-up has finished.
 STAMP = VENV / "rupee-setup.json"
+IS_USABLE = "import pip, sys; sys.exit(sys.version_info < " + str(OLDEST_PYTHON) + ")"
+# Unlike `-m rupee_ds`, this imports nothing from the current folder, such as a student's queue.py.
+RUPEE = (
+    "import sys; sys.path[:] = filter(None, sys.path); "
+    "from rupee_ds.cli import main; sys.exit(main())"
+)
 LINTERS = [
     ["-m", "ruff", "check", "."],
     ["-m", "ruff", "format", "--check", "."],
@@ -69,6 +75,7 @@ def make_venv() -> None:
             "This Python could not put pip in a new environment. If the disk is not full, it "
             "lacks the venv module; on Debian or Ubuntu, run: sudo apt install python3-venv"
         ) from None
+    STAMP.touch()
 
 
 def install(extras: "list[str]") -> None:
@@ -86,8 +93,10 @@ def install(extras: "list[str]") -> None:
 def set_up(extra: str = "") -> None:
     """Bring .venv up to date. This takes one short process when it already is."""
     stamp = read_stamp()
-    # An environment holds absolute paths, so a moved or copied one is of no use.
-    if stamp.get("root") != str(ROOT) or not python_runs("-c", "import pip"):
+    # An environment holds absolute paths, so a moved one is of no use. One with no stamp is the
+    # user's own, and is installed into.
+    is_moved_or_half_made = STAMP.exists() and stamp.get("root") != str(ROOT)
+    if is_moved_or_half_made or not python_runs("-c", IS_USABLE):
         make_venv()
         stamp = {}
     project = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
@@ -140,7 +149,7 @@ def dispatch(words: "list[str]") -> int:
         set_up()
         if command in ("--no-browser", "--port") or command.startswith("--port="):
             words = ["start", *words]
-        return run(["-m", "rupee_ds", *(words or ["start"])])
+        return run(["-c", RUPEE, *(words or ["start"])])
     if not (ROOT / "tests").is_dir():
         raise SetupError(
             "This is an assessed edition, which comes without the toolkit's own tests. "

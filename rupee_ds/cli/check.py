@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
-import time
 from contextlib import suppress
+from time import sleep
 
 from ..checking.engine import check_folder
 from ..checking.source import PACKAGE
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     code = _check(workspace, args)
     with suppress(KeyboardInterrupt):
         while args.watch:
-            time.sleep(POLL_SECONDS)
+            sleep(POLL_SECONDS)
             if (now := _fingerprint(workspace)) != seen:
                 seen = now
                 try:

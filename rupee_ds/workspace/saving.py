@@ -139,24 +139,22 @@ class StepOnDisk:
         overwritten = self.overwritten_helpers(draft)
         notes = [note for helper in overwritten if (note := self._shared_note(helper, draft))]
         stack = self.undo_stack()
-        # History goes first, then the module, then the state: a failure in between loses nothing.
+        # What is replaced is kept before the module changes, so a failure loses nothing.
         replaced = self.current([helper.key for helper in overwritten])
         for helper in overwritten if replaced is None else []:
             self._store.keep(self.id, helper.code, "file")
         if replaced and text != self.text:
             stack = [*stack, self._keep_replaced(replaced)]
-        number = self._store.keep(self.id, draft.text, origin)
         if read_if_there(self._root / self.file) not in (self._data, None):
             raise RupeeError(f"{self.file} changed while {self.id} was being saved. Try again.")
         data = encode_like(self._data, text)
         if data != self._data:
             write_atomically(self._root / self.file, data)
-        self.state.saved = draft.text
         self.state.undo = stack if undo is None else undo
         try:
-            self._store.write(self._states)
+            self.adopt(draft, origin)
         except RupeeError as error:
-            notes.append(f"The step is saved, as version {number}. {error}")
+            notes.append(f"The step is saved, but its history is not up to date. {error}")
         return notes
 
     def _keep_replaced(self, replaced: Draft) -> int:

@@ -1,0 +1,40 @@
+import os
+import shutil
+
+import pytest
+
+from rupee_ds import edition
+from rupee_ds.cli import main
+from tests.workspace.samples import bare_workspace
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return bare_workspace(tmp_path / "my coursé")
+
+
+@pytest.fixture
+def rupee(capsys):
+    """Run a command. Return its exit code and all that it printed."""
+
+    def run(*words):
+        code = main([str(word) for word in words])
+        printed = capsys.readouterr()
+        return code, printed.out + printed.err
+
+    return run
+
+
+@pytest.fixture
+def own_edition(tmp_path, monkeypatch):
+    """A copy of the lessons and solutions that a test may change."""
+    root = tmp_path / "edition"
+    for name in ("lessons", "solutions"):
+        shutil.copytree(edition.ROOT / name, root / name, ignore=shutil.ignore_patterns(".*"))
+        monkeypatch.setattr(edition, name.upper(), root / name)
+    return root

@@ -1,0 +1,129 @@
+"""start.py and environment.yml. No test here reaches a package registry."""
+
+import ast
+import importlib.util
+import re
+import shutil
+import sys
+
+import pytest
+import tomli
+
+from rupee_ds import edition
+from tests.workspace.samples import python
+
+CONDA_NAMES = {"graphviz": "python-graphviz", "matplotlib": "matplotlib-base"}
+
+
+def test_environment_yml_asks_conda_forge_for_what_pyproject_needs():
+    project = tomli.loads((edition.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    text = (edition.ROOT / "environment.yml").read_text("utf-8")
+    channels, packages = (re.findall(r"^  - (.+)", p, re.M) for p in text.split("dependencies:"))
+    wanted = [
+        re.sub(r"^[\w-]+", lambda name: CONDA_NAMES.get(name[0], name[0]), requirement)
+        for requirement in project["dependencies"]
+    ]
+    assert channels == ["conda-forge", "nodefaults"]
+    assert packages == [f"python{project['requires-python']}", *wanted, "pip", "pip:"]
+
+
+def load_start(folder, monkeypatch):
+    """start.py, with its slow parts replaced by a record of their calls."""
+    spec = importlib.util.spec_from_file_location("start", folder / "start.py")
+    start = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(start)
+    start.calls = []
+
+    def create(path, **options):
+        shutil.rmtree(path, ignore_errors=True)
+        start.PYTHON.parent.mkdir(parents=True)
+        start.PYTHON.touch()
+        start.calls.append("venv")
+
+    def spoken(words):
+        return " ".join(words).replace(f"-c {start.RUPEE}", "rupee")
+
+    monkeypatch.setattr(start.venv, "create", create)
+    start.python_runs = lambda *words: start.PYTHON.exists()
+    start.install = lambda extras: start.calls.append(("install", *extras))
+    start.run = lambda words, folder=None: start.calls.append(spoken(words)) or 0
+    return start
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    (tmp_path / "clone" / "tests").mkdir(parents=True)
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(edition.ROOT / name, tmp_path / "clone")
+    return load_start(tmp_path / "clone", monkeypatch)
+
+
+def calls_for(start, *words):
+    start.calls.clear()
+    assert start.main(list(words)) == 0
+    return start.calls
+
+
+def test_only_the_first_start_installs(start):
+    assert calls_for(start) == ["venv", ("install",), "rupee start"]
+    assert calls_for(start, "check", "3") == ["rupee check 3"]
+    assert calls_for(start, "--no-browser") == ["rupee start --no-browser"]
+
+
+def test_test_and_lint_add_their_extras_once(start):
+    calls_for(start)
+    pytest_call = "-m pytest -n auto --dist loadscope -x"
+    assert calls_for(start, "test", "-x") == [("install", "test"), pytest_call]
+    assert calls_for(start, "lint")[:2] == [("install", "lint", "test"), "-m ruff check ."]
+    assert calls_for(start, "test", "-x") == [pytest_call]
+
+
+def test_one_failing_linter_fails_the_run_after_all_have_run(start):
+    start.run = lambda words, folder: start.calls.append(words) or int("check" in words)
+    assert start.main(["lint"]) == 1
+    assert start.calls[2:] == start.LINTERS
+
+
+def test_new_dependencies_are_installed(start):
+    calls_for(start)
+    (start.ROOT / "pyproject.toml").write_text("# newer")
+    assert calls_for(start)[0] == ("install",)
+
+
+def test_a_half_made_or_broken_environment_is_made_again(start):
+    start.make_venv()
+    assert calls_for(start)[:2] == ["venv", ("install",)]
+    start.PYTHON.unlink()
+    assert calls_for(start)[:2] == ["venv", ("install",)]
+
+
+def test_the_users_own_environment_is_installed_into(start):
+    start.venv.create(start.VENV)
+    assert calls_for(start) == [("install",), "rupee start"]
+
+
+def test_files_in_the_current_folder_do_not_hide_modules(start, tmp_path):
+    (tmp_path / "argparse.py").write_text("raise SystemExit('hidden')")
+    assert python("-c", start.RUPEE, "--version", cwd=tmp_path).stdout.startswith("rupee ")
+
+
+def test_a_moved_environment_is_made_again(start, tmp_path, monkeypatch):
+    calls_for(start)
+    moved = load_start(start.ROOT.rename(tmp_path / "moved"), monkeypatch)
+    assert calls_for(moved)[:2] == ["venv", ("install",)]
+
+
+def test_an_old_python_can_read_the_file_and_is_told_what_to_do(start, monkeypatch, capsys):
+    ast.parse((start.ROOT / "start.py").read_text("utf-8"), feature_version=(3, 6))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 9, 1))
+        assert start.main([]) == 2
+    assert "needs Python 3.10 or later, and this is Python 3.9" in capsys.readouterr().err
+    assert start.calls == []
+
+
+def test_start_py_on_its_own_asks_for_the_rest(tmp_path):
+    shutil.copy(edition.ROOT / "start.py", tmp_path)
+    result = python("-I", "-S", "start.py", cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "extract all of it" in result.stderr
