@@ -1,0 +1,182 @@
+"""Pictures of live objects and of snapshots."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from .. import chains
+from ..chains import Snapshot
+from ..chains.model import SNAPSHOT_FORMAT
+from ..errors import RupeeError
+from .dot import to_dot
+from .layout import Layout
+from .marks import CHANGED, WRONG, Marks, Place, changes, differences, fault_marks, wrongly_lost
+from .render import page_svg, render
+from .shapes import Scene
+from .styles import INK, PAPER
+from .words import Narrator
+
+NOTEBOOK_WIDTH = 900
+MOST_DRAWN_NODES = 900
+MOST_NOTES = 6
+
+
+class Picture:
+    """Shows itself in a notebook. Nothing is rendered until it is asked for."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        layout: Layout,
+        frame: int = 0,
+        *,
+        notes: bool = False,
+        marked: Sequence[Place] = (),
+        earlier: Snapshot | None = None,
+    ) -> None:
+        self._snapshot, self._layout, self._frame = snapshot, layout, frame
+        self._notes, self._marked, self._earlier = notes, marked, earlier
+
+    @property
+    def faults(self) -> list[str]:
+        """A sentence for each thing that is wrong; empty for a sound chain."""
+        return [fault["message"] for fault in self._snapshot["faults"]]
+
+    @property
+    def changes(self) -> list[str]:
+        """In a series, a sentence for each change since the frame before."""
+        if self._earlier is None:
+            return []
+        return Narrator(self._snapshot).changes(self._marked, self._earlier)
+
+    @cached_property
+    def text(self) -> str:
+        """The picture in words."""
+        narrator = Narrator(self._snapshot)
+        if self._earlier is not None:
+            return "\n".join(narrator.describe() + self.changes)
+        marked = narrator.differences(self._marked) if self._marked else []
+        return "\n".join(narrator.describe() + marked + self.faults)
+
+    @cached_property
+    def _scene(self) -> Scene:
+        notes = self.faults if self._notes else []
+        if len(notes) > MOST_NOTES:
+            notes[MOST_NOTES - 1 :] = [f"There are {len(notes) - MOST_NOTES + 1} more faults."]
+        return self._layout.scene(self._frame, notes)
+
+    @cached_property
+    def dot(self) -> str:
+        return to_dot(self._scene)
+
+    @cached_property
+    def svg(self) -> str:
+        """An svg element. Inside a page, its ink is the colour of the text around it."""
+        return page_svg(self.dot, self._scene, self.text)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .svg, .png or .dot file, on white."""
+        target = Path(path)
+        suffix = target.suffix.lower()
+        if suffix == ".svg":
+            on_paper = f'<svg style="color:{INK};background:{PAPER}" '
+            data = self.svg.replace("<svg ", on_paper, 1).encode("utf-8")
+        elif suffix == ".png":
+            data = render(self.dot.replace("graph [", "graph [dpi=144 ", 1), "png")
+        elif suffix in (".dot", ".gv"):
+            data = self.dot.encode("utf-8")
+        else:
+            raise RupeeError(f"Cannot save {target.name!r}: end the name in .svg, .png or .dot.")
+        try:
+            target.write_bytes(data)
+        except OSError as error:
+            raise RupeeError(f"Cannot save {target}: {error.strerror}.") from None
+
+    def _repr_html_(self) -> str:
+        # Not image/svg+xml, which JupyterLab puts in an img, out of the theme's reach.
+        return f"<div>{self.svg}</div>"
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def draw(*things: object, **named: object) -> Picture:
+    """Draw nodes, and any objects that hold nodes. A keyword labels its thing:
+
+    draw(items, before=node, after=node.next)
+    """
+    if not things and not named:
+        raise RupeeError("draw needs something to draw, as in draw(items) or draw(first=node).")
+    return picture(chains.snapshot([*(("", thing) for thing in things), *named.items()]))
+
+
+def picture(
+    snapshot: Snapshot,
+    *,
+    compare: Snapshot | None = None,
+    width: int = NOTEBOOK_WIDTH,
+    notes: bool = True,
+) -> Picture:
+    """Mark the snapshot's faults, and as wrong whatever differs from compare.
+
+    With notes, each fault's sentence is written under the picture.
+    """
+    marks = fault_marks(snapshot)
+    wrong = differences(snapshot, compare) if compare else []
+    marks.places.update(dict.fromkeys(wrong, WRONG))
+    if compare:
+        marks.nodes.update(dict.fromkeys(wrongly_lost(snapshot, compare), "cut off"))
+    return Picture(snapshot, _lay_out([snapshot], [marks], width), notes=notes, marked=wrong)
+
+
+def comparison(
+    snapshots: Mapping[str, Snapshot], *, width: int = NOTEBOOK_WIDTH, notes: bool = False
+) -> dict[str, Picture]:
+    """Pictures for those of "before", "expected" and "actual" that are given.
+
+    Where the last two differ, actual is marked as wrong and expected is highlighted.
+    """
+    expected, actual = snapshots.get("expected"), snapshots.get("actual")
+    pictures = {}
+    if "before" in snapshots:
+        pictures["before"] = picture(snapshots["before"], width=width, notes=notes)
+    if expected:
+        right = differences(expected, actual) if actual else []
+        layout = _lay_out([expected], [Marks(dict.fromkeys(right, CHANGED), {})], width)
+        pictures["expected"] = Picture(expected, layout, marked=right)
+    if actual:
+        pictures["actual"] = picture(actual, compare=expected, width=width, notes=notes)
+    return pictures
+
+
+def series(snapshots: Sequence[Snapshot], *, width: int = NOTEBOOK_WIDTH) -> list[Picture]:
+    """Frames of one size, in which nodes stay in place and what just changed is marked.
+
+    Take the snapshots with one Numbering. Faults are not marked, since even a right method
+    breaks its chain for a line or two.
+    """
+    if not snapshots:
+        return []
+    earlier = [snapshots[0], *snapshots[:-1]]
+    changed = [changes(*pair) for pair in zip(snapshots, earlier, strict=True)]
+    marks = [Marks(dict.fromkeys(places, CHANGED), {}) for places in changed]
+    layout = _lay_out(snapshots, marks, width)
+    return [
+        Picture(snapshot, layout, frame, marked=changed[frame], earlier=earlier[frame])
+        for frame, snapshot in enumerate(snapshots)
+    ]
+
+
+def _lay_out(snapshots: Sequence[Snapshot], marks: list[Marks], width: int) -> Layout:
+    for snapshot in snapshots:
+        if snapshot["format"] > SNAPSHOT_FORMAT:
+            raise RupeeError("This picture was made by a newer Rupee. Update Rupee to see it.")
+        if len(snapshot["nodes"]) > MOST_DRAWN_NODES:
+            raise RupeeError(
+                f"The picture would show {len(snapshot['nodes']):,} nodes, and the most is "
+                f"{MOST_DRAWN_NODES}. Draw fewer chains at a time."
+            )
+    return Layout(snapshots, marks, width)

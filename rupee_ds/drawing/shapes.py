@@ -1,0 +1,37 @@
+"""The boxes and arrows of a finished picture, in pixels from its top left corner."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    name: str
+    # A key of styles.BOXES.
+    style: str
+    left: float
+    top: float
+    width: float
+    height: float
+    text: str = ""
+    # The name of the box that this one is drawn on.
+    inside: str = ""
+
+
+class Arrow(NamedTuple):
+    source: str
+    target: str
+    # "next", "prev" or "pointer".
+    kind: str
+    # WRONG, CHANGED, "faded" or "".
+    mark: str
+    corners: list[Point]
+
+
+class Scene(NamedTuple):
+    width: float
+    height: float
+    boxes: list[Box]
+    arrows: list[Arrow]
