@@ -99,7 +99,7 @@ def _find_storage(kind: type) -> _Storage:
     for base in reversed(_bases_of(kind)):
         namespace = _namespace_of(base)
         for name, member in namespace.items():
-            if name == "__dict__" and type(member) is GetSetDescriptorType:
+            if name == "__dict__" and type(member) in (GetSetDescriptorType, MemberDescriptorType):
                 dictionary = member
             elif type(member) is MemberDescriptorType and "__slots__" in namespace:
                 slots[name] = member
