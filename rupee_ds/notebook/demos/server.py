@@ -1,0 +1,118 @@
+"""Serves the demos with Voilà, to this machine alone."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import sys
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import nbformat
+from jupyter_server.base.handlers import JupyterHandler
+from tornado.web import authenticated
+from voila.app import Voila
+
+from ...errors import RupeeError
+from . import PAGES, WORKSPACE_VARIABLE
+
+HERE = Path(__file__).parent
+DEFAULT_PORT = 8866
+LOOPBACK = "127.0.0.1"
+# The name of the Voilà template and of the kernel, both made for one run.
+NAME = "rupee-demo"
+
+
+def serve(workspace: Path | None, port: int, *, open_browser: bool) -> None:
+    """Run until Ctrl-C."""
+    with tempfile.TemporaryDirectory(prefix="rupee-demo-", ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch)
+        _write_site(folder)
+        search_path = [str(folder / "jupyter"), os.environ.get("JUPYTER_PATH", "")]
+        os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, search_path))
+        os.environ[WORKSPACE_VARIABLE] = str(workspace or "")
+        server = DemoServer(
+            ip=LOOPBACK,
+            port=port,
+            port_retries=min(20, 65535 - port),
+            # Voilà calls launch_browser once it listens, which is when the address is known.
+            open_browser=True,
+            connection_dir_root=scratch,
+            # Someone's own Voilà settings must not move the demos off loopback.
+            config_file_paths=[scratch],
+            tornado_settings={"allow_remote_access": False},
+            log_level=logging.ERROR,
+        )
+        server.wanted_port, server.wants_browser = port, open_browser
+        server.initialize([str(folder / "pages"), f"--template={NAME}"])
+        server.start()
+
+
+class IndexHandler(JupyterHandler):
+    @authenticated
+    def get(self) -> None:
+        templates = jinja2.Environment(loader=jinja2.FileSystemLoader(HERE), autoescape=True)
+        workspace = os.environ[WORKSPACE_VARIABLE]
+        page = templates.get_template("index.html").render(
+            pages=PAGES,
+            theme="dark" if self.get_argument("theme", "") == "dark" else "light",
+            workspace=Path(workspace).name,
+        )
+        self.finish(page)
+
+
+class DemoServer(Voila):
+    wanted_port = DEFAULT_PORT
+    wants_browser = True
+
+    def init_handlers(self) -> list[Any]:
+        return [("/", IndexHandler), *super().init_handlers()]
+
+    def random_ports(self, port: int, n: int) -> range:
+        return range(port, port + n)
+
+    def launch_browser(self) -> None:
+        if self.port != self.wanted_port:
+            print(f"Port {self.wanted_port} is not free, so the demos use {self.port}.")
+        print(f"The demos are at {self.connection_url}\nPress Ctrl-C to stop.", flush=True)
+        if self.wants_browser:
+            # A text-mode browser would block until it is closed.
+            threading.Thread(
+                target=webbrowser.open, args=[self.connection_url], daemon=True
+            ).start()
+
+    def exit(self, exit_status: int | str | None = 0) -> None:
+        last = self.wanted_port + self.port_retries
+        raise RupeeError(f"no port from {self.wanted_port} to {last} is free; try another --port")
+
+
+def _write_site(folder: Path) -> None:
+    """Write a notebook for each page, a template with no outside links, and a kernel."""
+    template = folder / "jupyter" / "voila" / "templates" / NAME
+    kernel = {"display_name": "Rupee", "language": "python"}
+    # This very Python, whatever "python3" means to the lecturer's Jupyter.
+    command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    files = {
+        template / "conf.json": json.dumps({"base_template": "lab"}),
+        template / "index.html.j2": (HERE / "page.html.j2").read_text(encoding="utf-8"),
+        template / "demo.css": (HERE / "demo.css").read_text(encoding="utf-8"),
+        template / "navigation.html": (HERE / "navigation.html").read_text(encoding="utf-8"),
+        folder / "jupyter/kernels" / NAME / "kernel.json": json.dumps({**kernel, "argv": command}),
+    }
+    for page in PAGES:
+        cell = nbformat.v4.new_code_cell(f"from {__package__} import pages\npages.{page.name}()")
+        metadata = {
+            "kernelspec": {"name": NAME, **kernel},
+            "title": f"Rupee: {page.title}",
+            "rupee_pages": [other._asdict() for other in PAGES],
+        }
+        notebook = nbformat.v4.new_notebook(cells=[cell], metadata=metadata)
+        files[folder / "pages" / f"{page.name}.ipynb"] = nbformat.writes(notebook)
+    for path, text in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")

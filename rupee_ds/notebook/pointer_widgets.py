@@ -1,0 +1,42 @@
+"""What the stepper, the playground and the puzzles share in the browser."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+_STATIC = Path(__file__).parent / "static"
+STYLE = (_STATIC / "pointers.css").read_text(encoding="utf-8")
+
+
+def script(name: str) -> str:
+    """A widget's JavaScript. It is loaded from memory, so it cannot import the shared part."""
+    files = ("pointers_shared.js", name)
+    return "\n".join((_STATIC / file).read_text(encoding="utf-8") for file in files)
+
+
+class Toolbar(anywidget.AnyWidget):
+    """Rows of buttons and text boxes, with a caption under them.
+
+    A row has a "label", and may have "boxes", "buttons" and the "chosen" button. With "code" its
+    buttons are set as code, and with "beside" it shares the line of the row before.
+    """
+
+    _esm = script("toolbar.js")
+    _css = STYLE
+    rows: Any = traitlets.List().tag(sync=True)
+    boxes: Any = traitlets.Dict().tag(sync=True)
+    caption = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, on_press: Callable[[str, str], None]) -> None:
+        super().__init__()
+        self._on_press = on_press
+        self.on_msg(self._receive)
+
+    def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
+        self.boxes = {**self.boxes, **message["boxes"]}
+        self._on_press(message["row"], message["button"])

@@ -1,0 +1,80 @@
+// A pointer puzzle: pick a left side and a right side, and run the assignment.
+
+function render({ model, el }) {
+  const root = makeRoot(el, "rp-puzzle", "Pointer puzzle");
+  const puzzle = model.get("puzzle");
+  const chosen = { left: null, right: null };
+  const chips = [];
+
+  function chipRow(side, label, expressions) {
+    const row = make("div", { class: "rp-row", role: "group", "aria-label": label });
+    row.append(make("span", { class: "rp-label" }, label));
+    for (const expression of expressions) {
+      const choose = () => {
+        chosen[side] = expression;
+        showChoice();
+      };
+      const chip = make("button", { type: "button", class: "rp-mono", onclick: choose }, expression);
+      chips.push({ chip, side, expression });
+      row.append(chip);
+    }
+    return row;
+  }
+
+  function runChoice() {
+    if (!chosen.left || !chosen.right) return;
+    model.send({ action: "assign", ...chosen });
+    chosen.left = chosen.right = null;
+    showChoice();
+  }
+
+  const button = (label, onclick) => make("button", { type: "button", onclick }, label);
+  const run = button("Run", runChoice);
+  const undo = button("Undo", () => model.send({ action: "undo" }));
+  const restart = button("Start again", () => model.send({ action: "restart" }));
+  const draft = make("code", { class: "rp-draft" });
+  const now = make("div", { class: "rp-picture" });
+  const target = make("div", { class: "rp-picture" });
+  const note = make("div", { class: "rp-note", role: "status" });
+  const moves = make("ol", { class: "rp-moves", "aria-label": "Your assignments" });
+  const figure = (caption, holder) => make("figure", {}, make("figcaption", {}, caption), holder);
+  run.classList.add("rp-primary");
+  root.append(
+    make("header", {}, make("b", {}, puzzle.title), make("span", {}, ...prose(puzzle.goal))),
+    make(
+      "div",
+      { class: "rp-rows" },
+      chipRow("left", "Change", puzzle.places),
+      chipRow("right", "to", [...puzzle.places, "None"]),
+      make("div", { class: "rp-row" }, make("span", { class: "rp-label" }), draft, run, undo, restart),
+    ),
+    note,
+    make("div", { class: "rp-figures" }, figure("Now", now), figure("Target", target)),
+    moves,
+  );
+  showPicture(target, puzzle.target);
+
+  function showChoice() {
+    for (const { chip, side, expression } of chips) {
+      chip.setAttribute("aria-pressed", String(chosen[side] === expression));
+    }
+    draft.textContent = `${chosen.left ?? "___"} = ${chosen.right ?? "___"}`;
+    setEnabled(run, Boolean(chosen.left && chosen.right));
+  }
+
+  function showState() {
+    const state = model.get("board");
+    showPicture(now, state.picture);
+    note.dataset.tone = state.tone;
+    note.replaceChildren(...prose(state.note));
+    moves.replaceChildren(...state.moves.map((move) => make("li", {}, make("code", {}, move))));
+    moves.hidden = !state.moves.length;
+    for (const control of [undo, restart]) setEnabled(control, state.moves.length > 0);
+  }
+
+  model.on("change:board", showState);
+  showChoice();
+  showState();
+}
+
+export default { render };

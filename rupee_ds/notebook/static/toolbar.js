@@ -1,0 +1,64 @@
+// Rows of buttons and text boxes. A click sends the button's row and label, and every box's text.
+
+function render({ model, el }) {
+  const root = makeRoot(el, "rp-toolbar", "Controls");
+  const rows = make("div", { class: "rp-rows" });
+  const caption = make("p", { class: "rp-caption", role: "status" });
+  root.append(rows, caption);
+  let boxes = {};
+  let buttons = new Map();
+
+  function press(row, button) {
+    const texts = Object.entries(boxes).map(([name, box]) => [name, box.value]);
+    model.send({ row, button, boxes: Object.fromEntries(texts) });
+  }
+
+  function makeRow(row) {
+    const group = make("div", { class: "rp-row", role: "group", "aria-label": row.label });
+    group.append(make("span", { class: "rp-label" }, row.label));
+    for (const name of row.boxes ?? []) {
+      const size = name === "values" ? 12 : 4;
+      boxes[name] = make("input", { type: "text", size, maxlength: 80, spellcheck: "false" });
+      group.append(make("label", {}, name, boxes[name]));
+    }
+    for (const label of row.buttons ?? []) {
+      const button = make("button", { type: "button", onclick: () => press(row.label, label) });
+      button.append(label);
+      if (row.code) button.classList.add("rp-mono");
+      if (row.chosen !== undefined) button.setAttribute("aria-pressed", label === row.chosen);
+      buttons.set(`${row.label}/${label}`, button);
+      group.append(button);
+    }
+    return group;
+  }
+
+  function showRows() {
+    const focused = [...buttons].find(([, button]) => button === document.activeElement);
+    boxes = {};
+    buttons = new Map();
+    rows.replaceChildren();
+    for (const row of model.get("rows")) {
+      if (!row.beside || !rows.lastChild) rows.append(make("div", { class: "rp-band" }));
+      rows.lastChild.append(makeRow(row));
+    }
+    if (focused) buttons.get(focused[0])?.focus();
+    showBoxes();
+  }
+
+  function showBoxes() {
+    for (const [name, box] of Object.entries(boxes)) box.value = model.get("boxes")[name] ?? "";
+  }
+
+  function showCaption() {
+    caption.replaceChildren(...prose(model.get("caption")));
+    caption.hidden = !model.get("caption");
+  }
+
+  model.on("change:rows", showRows);
+  model.on("change:boxes", showBoxes);
+  model.on("change:caption", showCaption);
+  showRows();
+  showCaption();
+}
+
+export default { render };
