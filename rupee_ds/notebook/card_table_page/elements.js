@@ -1,0 +1,66 @@
+// Small builders for the page. Strings always become text nodes, so a name is never markup.
+
+function make(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = document.createElement(name);
+  element.classList.add(...classes.map((word) => `rt-${word}`));
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    else if (value !== undefined && value !== null) element.setAttribute(key, value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+// The key names a control across redraws, so that the keyboard's focus stays on it.
+function button(key, label, onclick, attributes = {}) {
+  return make("button.button", { type: "button", "data-key": key, onclick, ...attributes }, label);
+}
+
+// U+FE0E asks for the plain glyph where a system would draw an emoji.
+const SUITS = {
+  C: { sign: "\u2663\uFE0E", name: "clubs" },
+  D: { sign: "\u2666\uFE0E", name: "diamonds" },
+  H: { sign: "\u2665\uFE0E", name: "hearts" },
+  S: { sign: "\u2660\uFE0E", name: "spades" },
+};
+const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
+const CARD_IN_TEXT = /\b((?:10|[2-9JQKA])[CDHS])\b/;
+
+const rankOf = (card) => card.slice(0, -1);
+const suitOf = (card) => card.slice(-1);
+const spoken = (card) => `${RANK_NAMES[rankOf(card)] ?? rankOf(card)} of ${SUITS[suitOf(card)].name}`;
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const signed = (number) => String(number).replace("-", "\u2212");
+
+function cardButton(key, card, note, attributes) {
+  const sign = SUITS[suitOf(card)].sign;
+  return make(
+    "button.card",
+    {
+      type: "button",
+      "data-key": key,
+      "data-card": card,
+      "data-suit": suitOf(card),
+      "aria-label": spoken(card) + note,
+      ...attributes,
+    },
+    make("span.corner", {}, make("b", {}, rankOf(card)), sign),
+    make("span.pip", {}, sign),
+  );
+}
+
+function smallCard(card) {
+  return make(
+    "span.small-card",
+    { role: "img", "aria-label": spoken(card), "data-suit": suitOf(card) },
+    rankOf(card) + SUITS[suitOf(card)].sign,
+  );
+}
+
+const smallCards = (cards) => make("span.match", {}, cards.map(smallCard));
+
+// A sentence in which each card's code, such as 10H, is drawn as a small card.
+function withCards(sentence) {
+  return sentence.split(CARD_IN_TEXT).map((part, index) => (index % 2 ? smallCard(part) : part));
+}

@@ -1,0 +1,168 @@
+// The playing surface. Each part is drawn from `state`, which Python sends, and `ui`,
+// which holds what the player has pointed at but not yet played.
+
+const MOST_BACKS = 12;
+
+function seatHeading(state, index) {
+  const seat = state.seats[index];
+  const facts = [counted(seat.cards, "card"), `laid ${seat.laid_points}`];
+  if (state.long_game) facts.push(`total ${signed(seat.total)}`);
+  return make(
+    "div.seat-heading",
+    {},
+    make("span.name", { title: seat.name }, seat.name),
+    index === state.turn && state.phase !== "over" && make("span.to-play", {}, "to play"),
+    make("span.facts", {}, facts.join(" · ")),
+  );
+}
+
+const laidMatches = (seat) =>
+  make("div.laid", { role: "group", "aria-label": `Matches laid by ${seat.name}` }, seat.laid.map(smallCards));
+
+const backs = (count) => Array.from({ length: Math.min(count, MOST_BACKS) }, () => make("i.back"));
+
+function otherSeats(state) {
+  const count = state.seats.length;
+  const others = Array.from({ length: count - 1 }, (_, step) => (state.me + 1 + step) % count);
+  return make(
+    "div.others",
+    {},
+    others.map((index) => {
+      const seat = state.seats[index];
+      return make(
+        "section.seat",
+        { "aria-label": seat.name, "data-turn": index === state.turn },
+        seatHeading(state, index),
+        make(
+          "div.holdings",
+          {},
+          seat.hand
+            ? make("span.open-hand", { role: "group", "aria-label": "In hand" }, "holds ", seat.hand.map(smallCard))
+            : make("span.fan", { "aria-hidden": true }, backs(seat.cards)),
+          laidMatches(seat),
+        ),
+      );
+    }),
+  );
+}
+
+// A row is one stop for the Tab key; the arrow keys move along it.
+function cardRow(label, slots, ui, preferred) {
+  const row = make("div.row", { role: "toolbar", "aria-label": label }, slots);
+  row.style.setProperty("--count", slots.length);
+  const cards = [...row.querySelectorAll("button")];
+  const stop = cards.find((card) => card.dataset.key === ui.focus) ?? cards[preferred] ?? cards[0];
+  for (const card of cards) card.tabIndex = card === stop ? 0 : -1;
+  return row;
+}
+
+function deckPile(state, actions) {
+  return make(
+    "div.pile",
+    {},
+    make("div.caption", {}, "Deck"),
+    make(
+      "button.deck",
+      {
+        type: "button",
+        "data-key": "deck",
+        "data-legal": state.phase === "take",
+        "data-empty": state.deck === 0,
+        "aria-label": `Draw from the deck, ${counted(state.deck, "card")} left`,
+        "aria-keyshortcuts": "D",
+        onclick: actions.draw,
+      },
+      make("span.count", {}, state.deck),
+    ),
+    make("span.position", { "data-legal": state.phase === "take" }, state.phase === "take" ? "draw" : "\u00A0"),
+  );
+}
+
+function riverRow(state, ui, actions) {
+  const slots = state.river.map((card, position) => {
+    const legal = position in state.takes;
+    const taken = ui.position !== null && position >= ui.position;
+    return make(
+      "div.slot",
+      {},
+      cardButton(`river-${position}`, card, `, position ${position}${legal ? ", can be taken" : ""}`, {
+        "data-legal": legal,
+        "data-raised": taken,
+        onclick: () => actions.pointAtRiver(position),
+      }),
+      make("span.position", { "data-legal": legal, "aria-hidden": true }, position),
+    );
+  });
+  const note = slots.length ? " oldest on the left, newest on the right" : " empty";
+  return make(
+    "div.river",
+    {},
+    make("div.caption", {}, "River", make("span.facts", {}, note)),
+    cardRow("The river", slots, ui, Number(Object.keys(state.takes)[0] ?? slots.length - 1)),
+  );
+}
+
+function ownSeat(state, ui, actions) {
+  const seat = state.seats[state.me];
+  const slots = seat.hand
+    ? seat.hand.map((card) => {
+        const fresh = state.fresh.includes(card);
+        return make(
+          "div.slot",
+          {},
+          cardButton(`hand-${card}`, card, fresh ? ", just taken" : "", {
+            "aria-pressed": ui.picked.has(card),
+            "data-raised": ui.picked.has(card),
+            onclick: () => actions.pick(card),
+          }),
+          fresh && make("span.fresh", { "aria-hidden": true }, "new"),
+        );
+      })
+    : Array.from({ length: seat.cards }, () => make("div.slot", {}, make("i.back")));
+  const hand = cardRow(`Hand of ${seat.name}`, slots, ui, seat.hand?.indexOf(state.fresh[0]));
+  hand.classList.add("rt-hand");
+  return make(
+    "section.seat.own",
+    { "aria-label": seat.name, "data-turn": state.me === state.turn },
+    make("div.holdings", {}, seatHeading(state, state.me), laidMatches(seat)),
+    hand,
+  );
+}
+
+function felt(state, ui, actions) {
+  return make(
+    "div.felt",
+    {},
+    otherSeats(state),
+    make("div.middle", {}, deckPile(state, actions), riverRow(state, ui, actions)),
+    prompt(state, ui, actions),
+    ownSeat(state, ui, actions),
+  );
+}
+
+function logPanel(state) {
+  return make(
+    "div.log",
+    {},
+    make("div.caption", {}, "Moves"),
+    make(
+      "ol",
+      { tabindex: 0, "data-key": "log", "aria-label": "Moves so far" },
+      state.log.length ? state.log.map((line) => make("li", {}, withCards(line))) : make("li", {}, "None yet."),
+    ),
+  );
+}
+
+function xrayPanel(state) {
+  return make(
+    "div.xray",
+    { role: "group", "aria-label": "X-ray: the linked structures behind the table" },
+    state.xray.map((part) => {
+      const picture = make("div.picture", { "data-part": part.key });
+      // The toolkit drew this SVG, and escaped every name and value in it.
+      picture.innerHTML = part.svg;
+      picture.style.setProperty("--drawn-width", picture.firstChild.getAttribute("width"));
+      return picture;
+    }),
+  );
+}

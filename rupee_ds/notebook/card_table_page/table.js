@@ -1,0 +1,111 @@
+// The table's behaviour. Python owns the game; this sends it requests and draws its answers.
+
+const PATIENCE_MS = 6000;
+const SHORTCUTS = { d: "draw", l: "lay", x: "discard", u: "undo", r: "redo", escape: "clear" };
+const NO_ANSWER = "Python has not answered. Wait for any running cell; after a restart, run this cell again.";
+
+function moveAlongRow(event) {
+  const cards = [...(event.target.closest(".rt-row")?.querySelectorAll("button") ?? [])];
+  const at = cards.indexOf(event.target);
+  const next = cards[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: cards.length - 1 }[event.key]];
+  if (!next) return false;
+  event.target.tabIndex = -1;
+  next.tabIndex = 0;
+  next.focus();
+  return true;
+}
+
+// After a redraw, focus returns to the same control, or goes to the next thing to do.
+function restoreFocus(root, state, ui) {
+  const within = root.querySelector(".rt-panel") ?? root;
+  const next = { take: "[data-key=deck]", play: ".rt-hand [tabindex='0']" }[state.phase];
+  const selectors = [`[data-key="${ui.focus}"]`, next, "[data-main=true]", "[data-key=close]"];
+  const found = selectors.filter(Boolean).map((selector) => within.querySelector(selector));
+  (found.find(Boolean) ?? root).focus({ preventScroll: true });
+}
+
+function spokenText(element) {
+  if (element.nodeType === Node.TEXT_NODE) return element.data;
+  return element.getAttribute("aria-label") ?? [...element.childNodes].map(spokenText).join("");
+}
+
+function render({ model, el }) {
+  const ui = { picked: new Set(), position: null, panel: null, refusal: "", focus: null, autoplay: false };
+  const page = make("div.page");
+  const announcer = make("div.announcer", { role: "status" });
+  // The data attribute stops JupyterLab from taking D, X and the arrows for its own commands.
+  const root = make(
+    "div.table",
+    { role: "group", "aria-label": "Rupee card table", tabindex: -1, "data-lm-suppress-shortcuts": true },
+    page,
+    announcer,
+  );
+  let shown = null;
+  let botTimer, patienceTimer;
+
+  function send(request) {
+    model.send({ ...request, revision: model.get("state").revision });
+    clearTimeout(patienceTimer);
+    patienceTimer = setTimeout(() => {
+      ui.refusal = NO_ANSWER;
+      redraw();
+    }, PATIENCE_MS);
+  }
+  const actions = makeActions(model, ui, send, redraw);
+
+  function redraw() {
+    const state = model.get("state");
+    const hadFocus = root.contains(document.activeElement);
+    const over = openPanel(state, ui, actions);
+    const surface = make("div.surface", { inert: over ? "" : null }, felt(state, ui, actions), logPanel(state));
+    page.replaceChildren(toolbar(state, actions), make("div.stage", {}, surface, over));
+    if (state.xray) page.append(xrayPanel(state));
+    Object.assign(root.dataset, {
+      phase: state.phase, revision: state.revision, large: model.get("large"), xray: state.xray !== null,
+    });
+    const log = page.querySelector(".rt-log ol");
+    requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
+    if (hadFocus) restoreFocus(root, state, ui);
+    const latest = state.phase !== "watch" && page.querySelector(".rt-log li:last-child");
+    const news = [state.log.length && latest, page.querySelector(".rt-words")].filter(Boolean).map(spokenText).join(" ");
+    if (announcer.textContent !== news) announcer.textContent = news;
+    clearTimeout(botTimer);
+    if (!ui.panel && (state.phase === "bot" || (state.phase === "watch" && ui.autoplay))) {
+      botTimer = setTimeout(actions.step, model.get("pause_ms"));
+    }
+  }
+
+  function receive() {
+    const state = model.get("state");
+    clearTimeout(patienceTimer);
+    ui.refusal = state.refusal;
+    if (state.changes !== shown?.changes) {
+      Object.assign(ui, { picked: new Set(), position: null, panel: state.sheet ? "sheet" : null });
+      if (/^(deck|river|hand|lay|discard)/.test(ui.focus)) ui.focus = null;
+    }
+    if (state.problem) ui.panel = "problem";
+    else if (ui.panel === "problem") ui.panel = null;
+    shown = state;
+    redraw();
+  }
+
+  root.addEventListener("focusin", (event) => (ui.focus = event.target.dataset.key ?? null));
+  root.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = SHORTCUTS[event.key.toLowerCase()];
+    if (action && (action === "clear" || !(ui.panel || event.repeat))) actions[action]();
+    else if (!moveAlongRow(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+  model.on("change:state", receive);
+  el.append(root);
+  receive();
+  return () => {
+    model.off("change:state", receive);
+    clearTimeout(botTimer);
+    clearTimeout(patienceTimer);
+  };
+}
+
+export default { render };
