@@ -42,9 +42,9 @@ class Container(NamedTuple):
 class Graph:
     """Nodes are known by their place in `nodes`, and links hold those places."""
 
-    def __init__(self) -> None:
+    def __init__(self, endless_classes: set[int]) -> None:
         self.inspector = Inspector()
-        self.describer = Describer(self.inspector)
+        self.describer = Describer(self.inspector, endless_classes)
         self.nodes: list[object] = []
         self.links: list[dict[str, Link]] = []
         self.containers: list[Container] = []

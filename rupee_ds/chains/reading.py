@@ -27,7 +27,7 @@ def snapshot(
     A chain of more than limit nodes has its middle left out; its faults are still found.
     """
     numbering = numbering or Numbering()
-    graph = Graph()
+    graph = Graph(numbering.endless_classes)
     for name, thing in things.items() if isinstance(things, Mapping) else things:
         graph.add(name, thing)
     faults = find_faults(graph)
@@ -85,7 +85,7 @@ def snapshot(
 
 def holds_nodes(thing: object) -> bool:
     """Whether the thing is a node, or a container (even an empty one), or has one inside."""
-    return Graph().explore("", thing)
+    return Graph(set()).explore("", thing)
 
 
 def _gaps(graph: Graph, faults: list[Fault], limit: int) -> dict[int, list[int]]:
@@ -126,7 +126,7 @@ def _landmarks(graph: Graph, faults: list[Fault]) -> set[int]:
 
 def _runs(graph: Graph) -> list[list[int]]:
     """Every node once, in runs that follow next."""
-    followed = {link for each in graph.links if isinstance(link := each["next"], int)}
+    followed = {after for each in graph.links if isinstance(after := each["next"], int)}
     seen: set[int] = set()
     runs = []
     for start in sorted(range(len(graph.nodes)), key=followed.__contains__):

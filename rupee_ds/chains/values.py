@@ -29,9 +29,9 @@ def shorten(text: str, longest: int = LONGEST_TEXT) -> str:
 
 
 class Describer:
-    def __init__(self, inspector: Inspector) -> None:
+    def __init__(self, inspector: Inspector, endless_classes: set[int]) -> None:
         self._inspector = inspector
-        self._endless_classes: set[int] = set()
+        self._endless_classes = endless_classes
 
     def value(self, thing: object) -> Value:
         card = self._card(thing)

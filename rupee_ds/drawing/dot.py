@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import cache, lru_cache
+from itertools import groupby
 from math import dist
+from operator import attrgetter
 
 from .marks import WRONG
 from .shapes import Arrow, Box, Point, Scene
-from .styles import ARROW_MARKS, ARROWS, BOXES, FONT
+from .styles import ARROW_MARKS, ARROWS, BOXES, PLAIN_ARROW, PLAIN_BOX
 
 ARROW_SIZE = 0.7
 HEAD_LENGTH = 8
@@ -21,37 +24,63 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
 def to_dot(scene: Scene) -> str:
     from graphviz import Digraph
 
+    boxes: dict[str, list[Box]] = defaultdict(list)
+    for box in scene.boxes:
+        boxes[box.style].append(box)
+    # Shared defaults and ready-made statements halve the time of Digraph.node and .edge.
+    body = []
+    for style in filter(boxes.__contains__, BOXES):
+        body.append(_box_defaults(style))
+        for (width, height), alike in groupby(boxes[style], attrgetter("width", "height")):
+            body.append(f"\tnode [width={width / 72:.4f} height={height / 72:.4f}]\n")
+            body += map(_box_statement, alike)
+    for (kind, mark), similar in groupby(scene.arrows, attrgetter("kind", "mark")):
+        body.append(_arrow_defaults(kind, mark))
+        body += map(_arrow_statement, similar)
     graph = Digraph(
         graph_attr={"layout": "nop2", "notranslate": "true", "pad": "0.1"},
-        node_attr={"fixedsize": "shape", "margin": "0", "fontname": FONT, "label": ""},
+        node_attr={"fixedsize": "shape", "margin": "0", "label": ""},
         edge_attr={"arrowsize": str(ARROW_SIZE)},
+        body=body,
     )
-    boxes: dict[str, list[str]] = defaultdict(list)
-    for box in scene.boxes:
-        boxes[box.style].append(_box_statement(box))
-    arrows: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for arrow in scene.arrows:
-        arrows[arrow.kind, arrow.mark].append(_arrow_statement(arrow))
-    # Whole statements go in as bodies: Digraph.node and .edge would double a picture's time.
-    for style, attributes in BOXES.items():
-        if style in boxes:
-            graph.subgraph(Digraph(node_attr=attributes, body=boxes[style]))
-    for (kind, mark), body in arrows.items():
-        graph.subgraph(Digraph(edge_attr={**ARROWS[kind], **ARROW_MARKS[mark]}, body=body))
     return str(graph.source)
 
 
+@cache
+def _box_defaults(style: str) -> str:
+    return _defaults("node", {**PLAIN_BOX, **BOXES[style]})
+
+
+@cache
+def _arrow_defaults(kind: str, mark: str) -> str:
+    return _defaults("edge", {**PLAIN_ARROW, **ARROWS[kind], **ARROW_MARKS[mark]})
+
+
+def _defaults(keyword: str, attributes: dict[str, str]) -> str:
+    from graphviz import Digraph
+
+    graph = Digraph()
+    graph.attr(keyword, **attributes)
+    return "".join(graph.body)
+
+
 def _box_statement(box: Box) -> str:
+    centre = _pair((box.left + box.width / 2, box.top + box.height / 2))
+    if not box.text:
+        return f'\t{box.name} [pos="{centre}"]\n'
     # \l sets a line against the left edge.
     text = box.text.translate(_ESCAPES) + "\\l" * (box.style == "note")
-    label = f'label="{text}" ' if text else ""
-    centre = _pair((box.left + box.width / 2, box.top + box.height / 2))
-    size = f"width={box.width / 72:.3f} height={box.height / 72:.3f}"
-    return f'\t{box.name} [{label}pos="{centre}" {size}]\n'
+    return f'\t{box.name} [label="{text}" pos="{centre}"]\n'
 
 
 def _pair(point: Point) -> str:
-    return f"{point[0]:g},{-point[1]:g}"
+    return f"{_number(point[0])},{_number(-point[1])}"
+
+
+@lru_cache(maxsize=4096)
+def _number(value: float) -> str:
+    # On a grid the same few numbers come up again and again. Adding 0 turns -0.0 into 0.0.
+    return f"{value + 0:g}"
 
 
 def _towards(start: Point, end: Point, distance: float) -> Point:

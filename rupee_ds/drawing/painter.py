@@ -14,6 +14,7 @@ from .plan import (
     FLAG_STEP,
     GUTTER,
     HEADER_LINE,
+    HOOK,
     INSET,
     ROOM,
     Grid,
@@ -185,6 +186,8 @@ class Painter:
                 (left if route.field == "next" else left + grid.length(target), start[1]),
             ]
         channel = ruler.channels[route.channel] + 15 + LANE * route.channel_lane
+        if route.arrives == "right":
+            channel = top + grid.thickness + HOOK
         corners = [start, (start[0], channel)]
         if route.gutter is not None:
             gutter = ruler.gutters[route.gutter] + 16 + LANE * route.gutter_lane

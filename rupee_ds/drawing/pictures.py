@@ -57,7 +57,7 @@ class Picture:
         """The picture in words."""
         narrator = Narrator(self._snapshot)
         if self._earlier is not None:
-            return "\n".join(narrator.describe() + self.changes)
+            return "\n".join(narrator.describe() + self.changes + self.faults)
         marked = narrator.differences(self._marked) if self._marked else []
         return "\n".join(narrator.describe() + marked + self.faults)
 
@@ -152,21 +152,28 @@ def comparison(
     return pictures
 
 
-def series(snapshots: Sequence[Snapshot], *, width: int = NOTEBOOK_WIDTH) -> list[Picture]:
+def series(
+    snapshots: Sequence[Snapshot], *, width: int = NOTEBOOK_WIDTH, mark_last: bool = False
+) -> list[Picture]:
     """Frames of one size, in which nodes stay in place and what just changed is marked.
 
-    Take the snapshots with one Numbering. Faults are not marked, since even a right method
-    breaks its chain for a line or two.
+    Take the snapshots with one Numbering. Even a right method breaks its chain for a line or
+    two, so faults are shown only in the last frame, and only with mark_last.
     """
     if not snapshots:
         return []
     earlier = [snapshots[0], *snapshots[:-1]]
     changed = [changes(*pair) for pair in zip(snapshots, earlier, strict=True)]
     marks = [Marks(dict.fromkeys(places, CHANGED), {}) for places in changed]
-    layout = _lay_out(snapshots, marks, width)
+    shown: list[Snapshot] = [{**snapshot, "faults": []} for snapshot in snapshots]
+    if mark_last:
+        shown[-1] = snapshots[-1]
+        wrong = fault_marks(shown[-1])
+        marks[-1] = Marks(marks[-1].places | wrong.places, wrong.nodes)
+    layout = _lay_out(shown, marks, width)
     return [
         Picture(snapshot, layout, frame, marked=changed[frame], earlier=earlier[frame])
-        for frame, snapshot in enumerate(snapshots)
+        for frame, snapshot in enumerate(shown)
     ]
 
 

@@ -30,6 +30,8 @@ FLAG_HEIGHT = 17
 FLAG_POLE = 16
 FLAG_STEP = 11
 DROP = 15
+# How far under its node a reversed link passes.
+HOOK = 13
 HEADER_LINE = 14
 ROOM = 8
 
@@ -166,7 +168,7 @@ class Plan:
             if holder["shape"] == "river":
                 position = 0
                 for number in follow(everything, [*holder["ends"].values()][0], set())[0]:
-                    if not everything[number]["skipped"]:
+                    if number in self.nodes and not everything[number]["skipped"]:
                         self.captions[number] = Label(str(position))
                     position += everything[number]["skipped"] or 1
         for number, node in self.nodes.items():
@@ -195,7 +197,9 @@ class Plan:
 
     def _measure_lanes(self) -> None:
         for route in self.routes:
-            if route.channel is not None:
+            if route.arrives == "right":
+                self._need("below", self.grid.spots[route.source][0], HOOK)
+            elif route.channel is not None:
                 self._need("channel", route.channel, LANE * route.channel_lane + 16)
             if route.gutter is not None:
                 self._need("gutter", route.gutter, LANE * route.gutter_lane + GUTTER + 4)

@@ -95,7 +95,8 @@ def _give_lanes(routes: list[Route], spots: dict[int, Spot]) -> None:
         if route.arrives == "below":
             stops.append(4 * to_column + 2)
         if route.channel is not None:
-            channels[route.channel].append((min(stops), max(stops), index))
+            if route.arrives != "right":
+                channels[route.channel].append((min(stops), max(stops), index))
             if route.gutter is not None:
                 ends = (2 * route.channel + 1, 2 * (line if route.leaves == "side" else to_line))
                 gutters[route.gutter].append((min(ends), max(ends), index))

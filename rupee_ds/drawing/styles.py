@@ -48,6 +48,10 @@ def _text(colour: str, size: int = LABEL_FONT, **more: str) -> dict[str, str]:
     return {"shape": "none", "fontcolor": colour, "fontsize": str(size), **more}
 
 
+# Defaults last until they are set again, so each style starts from these.
+PLAIN_BOX = {"style": "solid", "penwidth": "1", "fontname": FONT}
+PLAIN_ARROW = {"dir": "forward", "arrowhead": "normal", "style": "solid"}
+
 # In the order of painting.
 BOXES = {
     "header": _box(TINT, "none"),

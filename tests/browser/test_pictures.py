@@ -1,0 +1,53 @@
+"""Pictures as a browser shows them."""
+
+import pytest
+
+from rupee_ds.workspace import create_workspace
+from tests.browser.harness import write_notebook
+from tests.pictures import gallery
+
+pytestmark = pytest.mark.browser
+
+# Texts that leave their picture, or the box that Graphviz drew just before them.
+OVERFLOWING = """() => [...document.querySelectorAll('svg text')].filter(text => {
+    const inner = text.getBoundingClientRect(), box = text.previousElementSibling;
+    const middle = (inner.left + inner.right) / 2, around = box.getBoundingClientRect();
+    const boxed = box.tagName === 'rect' && around.left < middle && middle < around.right
+        && around.top < inner.top + 8 && inner.top + 8 < around.bottom;
+    const outer = boxed ? around : text.ownerSVGElement.getBoundingClientRect();
+    return inner.left < outer.left || inner.right > outer.right;
+}).map(text => text.textContent)"""
+
+INK = "svg => getComputedStyle(svg.querySelector('path')).stroke.match(/\\d+/g).map(Number)[0]"
+
+
+def test_no_label_overflows(tab):
+    for page in gallery.PAGES:
+        tab.page.set_content(gallery.page(page(), dark=False))
+        assert tab.page.locator("svg text").count() > 20
+        assert tab.page.evaluate(OVERFLOWING) == []
+    assert tab.problems() == []
+
+
+def test_objects_draw_themselves_in_both_themes(open_notebook, tmp_path):
+    folder = tmp_path / "course"
+    create_workspace(folder, True)
+    cells = (
+        "%load_ext rupee_ds\nfrom rupee_ds import chain",
+        "chain(1, 2, 3)",
+        "from my_rupee.linked_list import LinkedList\n"
+        "items = LinkedList('abc')\nitems.tail.next = items.head\nitems",
+        "from my_rupee.deck import Deck\nfrom my_rupee.game import Round\n"
+        "Round(['North', 'South'], Deck())",
+    )
+    notebook = open_notebook(write_notebook(folder / "pictures.ipynb", *cells))
+    notebook.run_all()
+    assert notebook.errors() == []
+    bare, broken, game = (notebook.output(index).locator(".rupee-picture") for index in (1, 2, 3))
+    assert "1 -> 2 -> 3 -> None" in bare.get_attribute("aria-label")
+    assert "There is a cycle" in broken.get_attribute("aria-label")
+    assert "river" in game.get_attribute("aria-label")
+    assert bare.evaluate(INK) < 80
+    notebook.set_theme("dark")
+    assert bare.evaluate(INK) > 180
+    assert notebook.problems() == []
