@@ -19,12 +19,11 @@ from ..table import Code, Record, Table, choose_code, seats_for
 from ..workspace import Workspace
 from .card_table_host import Host
 from .card_table_state import YOU
+from .page_files import joined
 
 CODES = ("auto", "mine", "referee", "solutions")
 # Long enough to follow a bot's moves one by one.
 BOT_PAUSE_MS = 800
-
-_PAGE = Path(__file__).with_name("card_table_page")
 
 
 def play(
@@ -99,16 +98,11 @@ def _answers_are_out() -> bool:
     return all(definition and not definition.is_stub for definition in found)
 
 
-def _joined(*names: str) -> str:
-    return "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in names)
-
-
 class CardTable(anywidget.AnyWidget):
     """The page holds `state` and nothing else, so it cannot show what the player may not see."""
 
-    # A widget is one module, which cannot import a file beside it.
-    _esm = _joined("elements.js", "prompt.js", "felt.js", "panels.js", "actions.js", "table.js")
-    _css = _joined("table.css", "cards.css", "panels.css", "xray.css")
+    _esm = joined("shared_page/keys.js", "card_table_page/*.js")
+    _css = joined(*(f"card_table_page/{name}.css" for name in ("table", "cards", "panels", "xray")))
 
     state = traitlets.Dict().tag(sync=True)
     large = traitlets.Bool(False).tag(sync=True)

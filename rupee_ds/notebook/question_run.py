@@ -18,9 +18,8 @@ from ..drawing import Picture, draw
 @dataclass
 class Run:
     printed: str = ""
-    # The type name of the error that ended the code, if one did.
+    # The error that ended the code, if one did, as "Name: message".
     error: str = ""
-    message: str = ""
     # The student's step that raised it, if any.
     step_id: str | None = None
     shown: list[object] = field(default_factory=list)
@@ -28,7 +27,7 @@ class Run:
 
     @property
     def outcome(self) -> str:
-        return self.error or self.printed
+        return self.error.partition(":")[0] or self.printed
 
     def pictures(self) -> list[str]:
         """As HTML: what the code displayed, or else the chains that its variables now hold."""
@@ -49,7 +48,7 @@ def run_code(code: str) -> Run:
         with redirect_stdout(printed), live.limited():
             live.run_metered(_displaying_last_value(code), "<question>", run.variables)
     except Exception as error:
-        run.error, _, run.message = describe(error).partition(": ")
+        run.error = describe(error)
         run.step_id = live.blame(error).step_id
     run.printed = printed.getvalue().strip("\n").rstrip()
     return run

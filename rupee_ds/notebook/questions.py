@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 import re
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -16,11 +15,10 @@ from pygments.lexers import PythonLexer
 
 from ..checking import live
 from ..course.questions import Question, get_question
+from .page_files import joined
 from .question_run import Run, run_code
 
 LONGEST_OUTPUT = 2000
-
-_PAGE = Path(__file__).with_name("question_page")
 
 
 def predict(name: str) -> QuestionCard:
@@ -36,8 +34,8 @@ def outcome_of(code: str) -> str:
 class QuestionCard(anywidget.AnyWidget):
     """The answer and the explanations stay in Python until a choice asks for them."""
 
-    _esm = (_PAGE / "question.js").read_text(encoding="utf-8")
-    _css = (_PAGE / "question.css").read_text(encoding="utf-8")
+    _esm = joined("shared_page/keys.js", "question_page/question.js")
+    _css = joined("question_page/question.css")
 
     asked = traitlets.Dict().tag(sync=True)
     progress = traitlets.Dict().tag(sync=True)
@@ -88,7 +86,7 @@ def _result(run: Run, answer: str) -> str:
         cut = "\n..." if len(run.printed) > LONGEST_OUTPUT else ""
         parts.append(f"<pre>{escape(run.printed[:LONGEST_OUTPUT])}{cut}</pre>")
     if run.error:
-        parts.append(f'<pre class="rq-error">{escape(f"{run.error}: {run.message}")}</pre>')
+        parts.append(f'<pre class="rq-error">{escape(run.error)}</pre>')
     if run.outcome != answer:
         step = f"the step <code>{escape(run.step_id)}</code>" if run.step_id else "an earlier step"
         parts.append(

@@ -8,19 +8,25 @@ function makeActions(model, ui, send, redraw) {
   };
   const refuse = (refusal) => change({ refusal, position: null });
   // Says why the cards cannot be touched just now, unless the phase is the one wanted.
-  const during = (phase, action) => (...given) => {
-    const now = state().phase;
-    if (now === phase) return action(...given);
-    if (now === "take") return refuse("A turn begins with taking. Click the deck to draw a card.");
-    if (now === "play") return refuse("You take only once in a turn. Now lay a match, or discard a card.");
-    if (now === "bot") return refuse(`It is ${state().seats[state().turn].name}'s turn.`);
-  };
+  const during =
+    (phase, action) =>
+    (...given) => {
+      const now = state().phase;
+      if (now === phase) return action(...given);
+      if (now === "take")
+        return refuse("A turn begins with taking. Click the deck to draw a card.");
+      if (now === "play")
+        return refuse("You take only once in a turn. Now lay a match, or discard a card.");
+      if (now === "bot") return refuse(`It is ${state().seats[state().turn].name}'s turn.`);
+    };
   const plain = (action) => () => send({ action });
   return {
     draw: during("take", plain("draw")),
     pointAtRiver: during("take", (position) => {
       if (position in state().takes) return change({ position, focus: "take-0" });
-      refuse(`You may take ${state().river[position]} only to lay it at once, and it makes no match with your hand and the cards after it.`);
+      refuse(
+        `You may take ${state().river[position]} only to lay it at once, and it makes no match with your hand and the cards after it.`,
+      );
     }),
     takeRiver: (cards) => send({ action: "take_river", position: ui.position, cards }),
     pick: during("play", (card) => {
@@ -29,7 +35,8 @@ function makeActions(model, ui, send, redraw) {
     }),
     pickAll: (cards) => change({ picked: new Set(cards), focus: "lay" }),
     lay: during("play", () => {
-      if (ui.picked.size < 3) return refuse("Pick three cards or more first: all of one rank, or a run in one suit.");
+      if (ui.picked.size < 3)
+        return refuse("Pick three cards or more first: all of one rank, or a run in one suit.");
       send({ action: "lay", cards: [...ui.picked] });
     }),
     discard: during("play", () => {

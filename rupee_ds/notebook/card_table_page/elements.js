@@ -25,11 +25,14 @@ const SUITS = {
   S: { sign: "\u2660\uFE0E", name: "spades" },
 };
 const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
+const EXAMPLE_SET = ["7C", "7H", "7S"];
+const EXAMPLE_RUN = ["9D", "10D", "JD"];
 const CARD_IN_TEXT = /\b((?:10|[2-9JQKA])[CDHS])\b/;
 
 const rankOf = (card) => card.slice(0, -1);
 const suitOf = (card) => card.slice(-1);
-const spoken = (card) => `${RANK_NAMES[rankOf(card)] ?? rankOf(card)} of ${SUITS[suitOf(card)].name}`;
+const spoken = (card) =>
+  `${RANK_NAMES[rankOf(card)] ?? rankOf(card)} of ${SUITS[suitOf(card)].name}`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const signed = (number) => String(number).replace("-", "\u2212");
 

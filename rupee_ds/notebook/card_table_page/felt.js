@@ -2,10 +2,11 @@
 // which holds what the player has pointed at but not yet played.
 
 const MOST_BACKS = 12;
+const MOST_NEW_TAGS = 4;
 
 function seatHeading(state, index) {
   const seat = state.seats[index];
-  const facts = [counted(seat.cards, "card"), `laid ${seat.laid_points}`];
+  const facts = [counted(seat.cards, "card"), `${seat.laid_points} points laid`];
   if (state.long_game) facts.push(`total ${signed(seat.total)}`);
   return make(
     "div.seat-heading",
@@ -17,7 +18,11 @@ function seatHeading(state, index) {
 }
 
 const laidMatches = (seat) =>
-  make("div.laid", { role: "group", "aria-label": `Matches laid by ${seat.name}` }, seat.laid.map(smallCards));
+  make(
+    "div.laid",
+    { role: "group", "aria-label": `Matches laid by ${seat.name}` },
+    seat.laid.map(smallCards),
+  );
 
 const backs = (count) => Array.from({ length: Math.min(count, MOST_BACKS) }, () => make("i.back"));
 
@@ -31,13 +36,18 @@ function otherSeats(state) {
       const seat = state.seats[index];
       return make(
         "section.seat",
-        { "aria-label": seat.name, "data-turn": index === state.turn },
+        { "aria-label": seat.name, "data-seat": index, "data-turn": index === state.turn },
         seatHeading(state, index),
         make(
           "div.holdings",
           {},
           seat.hand
-            ? make("span.open-hand", { role: "group", "aria-label": "In hand" }, "holds ", seat.hand.map(smallCard))
+            ? make(
+                "span.open-hand",
+                { role: "group", "aria-label": "In hand" },
+                "holds ",
+                seat.hand.map(smallCard),
+              )
             : make("span.fan", { "aria-hidden": true }, backs(seat.cards)),
           laidMatches(seat),
         ),
@@ -74,7 +84,11 @@ function deckPile(state, actions) {
       },
       make("span.count", {}, state.deck),
     ),
-    make("span.position", { "data-legal": state.phase === "take" }, state.phase === "take" ? "draw" : "\u00A0"),
+    make(
+      "span.position",
+      { "data-legal": state.phase === "take" },
+      state.phase === "take" ? "draw" : "\u00A0",
+    ),
   );
 }
 
@@ -85,11 +99,16 @@ function riverRow(state, ui, actions) {
     return make(
       "div.slot",
       {},
-      cardButton(`river-${position}`, card, `, position ${position}${legal ? ", can be taken" : ""}`, {
-        "data-legal": legal,
-        "data-raised": taken,
-        onclick: () => actions.pointAtRiver(position),
-      }),
+      cardButton(
+        `river-${position}`,
+        card,
+        `, position ${position}${legal ? ", can be taken" : ""}`,
+        {
+          "data-legal": legal,
+          "data-raised": taken,
+          onclick: () => actions.pointAtRiver(position),
+        },
+      ),
       make("span.position", { "data-legal": legal, "aria-hidden": true }, position),
     );
   });
@@ -115,7 +134,9 @@ function ownSeat(state, ui, actions) {
             "data-raised": ui.picked.has(card),
             onclick: () => actions.pick(card),
           }),
-          fresh && make("span.fresh", { "aria-hidden": true }, "new"),
+          fresh &&
+            state.fresh.length <= MOST_NEW_TAGS &&
+            make("span.fresh", { "aria-hidden": true }, "new"),
         );
       })
     : Array.from({ length: seat.cards }, () => make("div.slot", {}, make("i.back")));
@@ -123,7 +144,7 @@ function ownSeat(state, ui, actions) {
   hand.classList.add("rt-hand");
   return make(
     "section.seat.own",
-    { "aria-label": seat.name, "data-turn": state.me === state.turn },
+    { "aria-label": seat.name, "data-seat": state.me, "data-turn": state.me === state.turn },
     make("div.holdings", {}, seatHeading(state, state.me), laidMatches(seat)),
     hand,
   );
@@ -140,6 +161,18 @@ function felt(state, ui, actions) {
   );
 }
 
+function aimPanel() {
+  return make(
+    "div.aim",
+    {},
+    make("div.caption", {}, "Lay matches"),
+    "3 or 4 of one rank:",
+    smallCards(EXAMPLE_SET),
+    "or a run in one suit:",
+    smallCards(EXAMPLE_RUN),
+  );
+}
+
 function logPanel(state) {
   return make(
     "div.log",
@@ -148,7 +181,9 @@ function logPanel(state) {
     make(
       "ol",
       { tabindex: 0, "data-key": "log", "aria-label": "Moves so far" },
-      state.log.length ? state.log.map((line) => make("li", {}, withCards(line))) : make("li", {}, "None yet."),
+      state.log.length
+        ? state.log.map((line) => make("li", {}, withCards(line)))
+        : make("li", {}, "None yet."),
     ),
   );
 }

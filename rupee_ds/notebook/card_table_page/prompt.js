@@ -36,8 +36,10 @@ function takeAdvice(state, ui, actions) {
 function playAdvice(state, ui, actions) {
   const count = ui.picked.size;
   let words = "Click a card that you don't need, then Discard. Keep cards that could make a match.";
-  if (state.matches.length) words = "You hold a match! Click it to pick its cards, then Lay to score.";
-  if (count === 1) words = `Discard ${[...ui.picked][0]} to end your turn, or pick more cards to lay a match.`;
+  if (state.matches.length)
+    words = "You hold a match! Click it to pick its cards, then Lay to score.";
+  if (count === 1)
+    words = `Discard ${[...ui.picked][0]} to end your turn, or pick more cards to lay a match.`;
   if (count === 2) words = "A match needs three cards or more. To discard, pick only one.";
   if (count > 2) words = `Lay these ${count} cards, if they are one rank or a run in one suit.`;
   const offers = state.matches.map((match, index) =>
@@ -48,7 +50,10 @@ function playAdvice(state, ui, actions) {
     controls: [
       count === 0 && make("span.offers", {}, offers),
       button("lay", "Lay", actions.lay, { "data-main": count > 2, "aria-keyshortcuts": "L" }),
-      button("discard", "Discard", actions.discard, { "data-main": count === 1, "aria-keyshortcuts": "X" }),
+      button("discard", "Discard", actions.discard, {
+        "data-main": count === 1,
+        "aria-keyshortcuts": "X",
+      }),
     ],
   };
 }
@@ -63,7 +68,10 @@ function advice(state, ui, actions) {
     case "bot":
       return { words: `${name} is playing…` };
     case "stuck":
-      return { words: `${name} could not move.`, controls: button("retry", "Try again", actions.step, { "data-main": true }) };
+      return {
+        words: `${name} could not move.`,
+        controls: button("retry", "Try again", actions.step, { "data-main": true }),
+      };
     case "cover":
       return { words: `Pass the screen to ${name}.` };
     case "watch":
@@ -77,7 +85,9 @@ function advice(state, ui, actions) {
     default:
       return {
         words: state.sheet.headline,
-        controls: button("sheet", "Score sheet", () => actions.open("sheet"), { "data-main": true }),
+        controls: button("sheet", "Score sheet", () => actions.open("sheet"), {
+          "data-main": true,
+        }),
       };
   }
 }

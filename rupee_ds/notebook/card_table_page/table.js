@@ -2,12 +2,14 @@
 
 const PATIENCE_MS = 6000;
 const SHORTCUTS = { d: "draw", l: "lay", x: "discard", u: "undo", r: "redo", escape: "clear" };
-const NO_ANSWER = "Python has not answered. Wait for any running cell; after a restart, run this cell again.";
+const NO_ANSWER =
+  "Python has not answered. Wait for any running cell; after a restart, run this cell again.";
 
 function moveAlongRow(event) {
   const cards = [...(event.target.closest(".rt-row")?.querySelectorAll("button") ?? [])];
   const at = cards.indexOf(event.target);
-  const next = cards[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: cards.length - 1 }[event.key]];
+  const next =
+    cards[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: cards.length - 1 }[event.key]];
   if (!next) return false;
   event.target.tabIndex = -1;
   next.tabIndex = 0;
@@ -30,13 +32,19 @@ function spokenText(element) {
 }
 
 function render({ model, el }) {
-  const ui = { picked: new Set(), position: null, panel: null, refusal: "", focus: null, autoplay: false };
+  const ui = {
+    picked: new Set(),
+    position: null,
+    panel: null,
+    refusal: "",
+    focus: null,
+    autoplay: false,
+  };
   const page = make("div.page");
   const announcer = make("div.announcer", { role: "status" });
-  // The data attribute stops JupyterLab from taking D, X and the arrows for its own commands.
   const root = make(
     "div.table",
-    { role: "group", "aria-label": "Rupee card table", tabindex: -1, "data-lm-suppress-shortcuts": true },
+    { role: "group", "aria-label": "Rupee card table", tabindex: -1 },
     page,
     announcer,
   );
@@ -57,17 +65,29 @@ function render({ model, el }) {
     const state = model.get("state");
     const hadFocus = root.contains(document.activeElement);
     const over = openPanel(state, ui, actions);
-    const surface = make("div.surface", { inert: over ? "" : null }, felt(state, ui, actions), logPanel(state));
+    const side = make("div.side", {}, aimPanel(), logPanel(state));
+    const surface = make(
+      "div.surface",
+      { inert: over ? "" : null },
+      felt(state, ui, actions),
+      side,
+    );
     page.replaceChildren(toolbar(state, actions), make("div.stage", {}, surface, over));
     if (state.xray) page.append(xrayPanel(state));
     Object.assign(root.dataset, {
-      phase: state.phase, revision: state.revision, large: model.get("large"), xray: state.xray !== null,
+      phase: state.phase,
+      revision: state.revision,
+      large: model.get("large"),
+      xray: state.xray !== null,
     });
     const log = page.querySelector(".rt-log ol");
     requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
     if (hadFocus) restoreFocus(root, state, ui);
     const latest = state.phase !== "watch" && page.querySelector(".rt-log li:last-child");
-    const news = [state.log.length && latest, page.querySelector(".rt-words")].filter(Boolean).map(spokenText).join(" ");
+    const news = [state.log.length && latest, page.querySelector(".rt-words")]
+      .filter(Boolean)
+      .map(spokenText)
+      .join(" ");
     if (announcer.textContent !== news) announcer.textContent = news;
     clearTimeout(botTimer);
     if (!ui.panel && (state.phase === "bot" || (state.phase === "watch" && ui.autoplay))) {
@@ -83,15 +103,18 @@ function render({ model, el }) {
       Object.assign(ui, { picked: new Set(), position: null, panel: state.sheet ? "sheet" : null });
       if (/^(deck|river|hand|lay|discard)/.test(ui.focus)) ui.focus = null;
     }
-    if (state.problem) ui.panel = "problem";
+    if (state.problem) Object.assign(ui, { panel: "problem", autoplay: false });
     else if (ui.panel === "problem") ui.panel = null;
+    const [before, places] = [shown, cardPlaces(page)];
     shown = state;
     redraw();
+    if (state.log.length === before?.log.length + 1) glideCards(page, places, before.turn);
   }
 
+  claimPlainKeys(root);
   root.addEventListener("focusin", (event) => (ui.focus = event.target.dataset.key ?? null));
   root.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     const action = SHORTCUTS[event.key.toLowerCase()];
     if (action && (action === "clear" || !(ui.panel || event.repeat))) actions[action]();
     else if (!moveAlongRow(event)) return;

@@ -17,8 +17,7 @@ const FRAME = `
 function render({ model, el }) {
   const root = document.createElement("div");
   root.className = "rq";
-  // JupyterLab would otherwise take Enter for itself.
-  root.dataset.lmSuppressShortcuts = true;
+  claimPlainKeys(root);
   root.innerHTML = FRAME;
   const part = (name) => root.querySelector(`.rq-${name}`);
   const asked = model.get("asked");
@@ -41,7 +40,8 @@ function render({ model, el }) {
       button.setAttribute("aria-pressed", index === chosen);
     });
     part("verdict").dataset.mark = marks[chosen] ?? "";
-    part("verdict").innerHTML = verdict || "Read the code, then choose. A wrong guess costs nothing.";
+    part("verdict").innerHTML =
+      verdict || "Read the code, then choose. A wrong guess costs nothing.";
     if (result && document.activeElement === part("run")) buttons[chosen].focus();
     part("run").hidden = !verdict || Boolean(result);
     part("result").innerHTML = result;

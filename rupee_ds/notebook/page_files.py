@@ -1,0 +1,9 @@
+"""Reads a widget's scripts and styles."""
+
+from pathlib import Path
+
+
+def joined(*patterns: str) -> str:
+    """The files as one text, since a widget's module cannot import a file beside it."""
+    files = (file for pattern in patterns for file in sorted(Path(__file__).parent.glob(pattern)))
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
