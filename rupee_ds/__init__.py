@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that the checker's worker starts without IPython or Graphviz.
 _HOMES = {
+    "arrange": "chains.building",
     "borrow": "notebook.actions",
     "build": "chains.building",
     "chain": "chains.building",

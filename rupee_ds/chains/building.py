@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from sys import modules
 from typing import Any
 
@@ -15,6 +16,8 @@ ENDS: dict[str, tuple[str, str | None]] = {
 }
 # The container that each of the game's piles keeps in .cards.
 PILES = {"Deck": "Stack", "Hand": "LinkedList", "River": "LinkedList"}
+
+SEAT_NAMES = ("North", "South", "East", "West")
 
 
 class Node:
@@ -55,7 +58,82 @@ def attach(container: Any, kind: str, nodes: list[Any]) -> Any:
     return container
 
 
-def new(cls: Any, *arguments: Any) -> Any:
+class Builder:
+    """Builds the course's objects in a given state. make("Node", 1) gives a blank instance."""
+
+    def __init__(self, make: Callable[..., Any]) -> None:
+        self.make = make
+
+    def card(self, name: str) -> Any:
+        card = self.make("Card", name[:-1], name[-1])
+        for field, text in (("rank", name[:-1]), ("suit", name[-1])):
+            if getattr(card, field, None) != text:
+                setattr(card, field, text)
+        return card
+
+    def nodes(self, values: Iterable[Any], doubly: bool = False) -> list[Any]:
+        return link(values, partial(self.make, "DoubleNode" if doubly else "Node"), doubly)
+
+    def holder(self, kind: str, values: Iterable[Any]) -> Any:
+        """A container or a pile, with the first value first."""
+        if kind in PILES:
+            pile = self.make(kind, ())
+            pile.cards = self.holder(PILES[kind], values)
+            return pile
+        return attach(self.make(kind), kind, self.nodes(values, kind == "DoublyLinkedList"))
+
+    def player(self, name: str, hand: str, laid: Iterable[str] = ()) -> Any:
+        player = self.make("Player", name)
+        player.name = name
+        player.hand = self.holder("Hand", map(self.card, hand.split()))
+        player.matches = [tuple(map(self.card, match.split())) for match in laid]
+        return player
+
+    def round(
+        self,
+        hands: Sequence[str],
+        deck: str = "",
+        river: str = "",
+        laid: Sequence[Sequence[str]] = (),
+        seat: int = 0,
+        has_taken: bool = False,
+    ) -> Any:
+        game = self.make("Round")
+        game.players = [
+            self.player(SEAT_NAMES[index], hand, laid[index] if laid else ())
+            for index, hand in enumerate(hands)
+        ]
+        game.turns = self.holder("Queue", game.players[seat:] + game.players[:seat])
+        game.deck = self.holder("Deck", map(self.card, deck.split()))
+        game.river = self.holder("River", map(self.card, river.split()))
+        game.has_taken = has_taken
+        return game
+
+
+def chain(*values: Any, node_class: type = Node) -> Any:
+    """Link the values and return the first node, or None if there are none."""
+    nodes = link(values, partial(_new, node_class))
+    return nodes[0] if nodes else None
+
+
+def build(cls: type, values: Iterable[Any] = ()) -> Any:
+    """Make a list, stack, queue, deck, hand or river that holds the values, first one first."""
+    kinds = [*ENDS, *PILES]
+    kind = next((c.__name__ for c in getattr(cls, "__mro__", ()) if c.__name__ in kinds), "")
+    if not kind:
+        raise TypeError(f"build takes one of the classes {', '.join(kinds)}, not {cls!r}")
+    return _builder_beside(cls, kind).holder(kind, values)
+
+
+def arrange(round_class: type, hands: Sequence[str], **state: Any) -> Any:
+    """Make a Round in mid-play: `arrange(Round, ["7H 8H 9H", "2C 5D"], deck="KS", river="4C")`.
+
+    Cards are given in order. state may hold deck, river, laid, seat and has_taken.
+    """
+    return _builder_beside(round_class, "Round").round(hands, **state)
+
+
+def _new(cls: Any, *arguments: Any) -> Any:
     """An instance of cls, made without its constructor if that does not work yet."""
     try:
         return cls(*arguments)
@@ -63,30 +141,16 @@ def new(cls: Any, *arguments: Any) -> Any:
         return object.__new__(cls)
 
 
-def chain(*values: Any, node_class: type = Node) -> Any:
-    """Link the values and return the first node, or None if there are none."""
-    nodes = link(values, lambda value: new(node_class, value))
-    return nodes[0] if nodes else None
-
-
-def build(cls: type, values: Iterable[Any] = ()) -> Any:
-    """Make a list, stack, queue, deck, hand or river that holds the values, first one first."""
-    kind = next(
-        (c.__name__ for c in getattr(cls, "__mro__", ()) if c.__name__ in {*ENDS, *PILES}), ""
-    )
-    if kind in PILES:
-        pile = new(cls, ())
-        pile.cards = build(_neighbour(cls, PILES[kind]), values)
-        return pile
-    if not kind:
-        raise TypeError(f"build takes one of the classes {', '.join([*ENDS, *PILES])}, not {cls!r}")
-    doubly = kind == "DoublyLinkedList"
-    node_class = _neighbour(cls, "DoubleNode" if doubly else "Node") or Node
-    return attach(new(cls), kind, link(values, lambda value: new(node_class, value), doubly))
-
-
-def _neighbour(cls: type, name: str) -> Any:
-    """What name means in the module that defines cls, which may not be in sys.modules."""
-    scopes = [getattr(member, "__globals__", {}) for member in vars(cls).values()]
-    scopes.append(getattr(modules.get(cls.__module__), "__dict__", {}))
-    return next((scope[name] for scope in scopes if name in scope), None)
+def _builder_beside(cls: type, kind: str) -> Builder:
+    """A builder for the classes that cls's module imports, which may not be in sys.modules."""
+    classes = {kind: cls}
+    waiting = [cls]
+    while waiting:
+        known = waiting.pop()
+        scopes = [getattr(member, "__globals__", {}) for member in vars(known).values()]
+        for scope in [*scopes, getattr(modules.get(known.__module__), "__dict__", {})]:
+            for name in {*ENDS, *PILES, "Node", "DoubleNode", "Card", "Player"} - classes.keys():
+                if isinstance(scope.get(name), type):
+                    classes[name] = scope[name]
+                    waiting.append(scope[name])
+    return Builder(lambda name, *arguments: _new(classes.get(name, Node), *arguments))

@@ -42,10 +42,22 @@ class ParsedModule:
     broken: list[Broken] = field(default_factory=list)
     # Why nothing at all could be read; empty for nearly every module.
     refusal: str = ""
+    # True if Python would refuse the text, even where every function in it proved whole.
+    is_salvaged: bool = False
 
     def line(self, number: int | None) -> str:
         lines = self.text.split("\n")
         return lines[number - 1].strip() if number and number <= len(lines) else ""
+
+    def name_at(self, line: int) -> str:
+        """The function or method that holds the line, as "LinkedList.append", or ""."""
+        names = []
+        body = self.tree.body
+        while holder := next((n for n in body if _holds(n, line)), None):
+            assert isinstance(holder, DefinitionNode)
+            names.append(holder.name)
+            body = holder.body if isinstance(holder, ast.ClassDef) else []
+        return ".".join(names)
 
     def find(self, step_id: str) -> Definition | None:
         """The definition that Python would use: the last of that name."""
@@ -86,6 +98,10 @@ def definitions(body: list[ast.stmt], name: str) -> list[DefinitionNode]:
     ]
 
 
+def _holds(node: ast.stmt, line: int) -> bool:
+    return isinstance(node, DefinitionNode) and node.lineno <= line <= (node.end_lineno or 0)
+
+
 def _is_setter(node: DefinitionNode) -> bool:
     return any(
         isinstance(decorator, ast.Attribute) and decorator.attr in ("setter", "deleter")
@@ -121,7 +137,7 @@ def parse_module(text: str) -> ParsedModule:
         return ParsedModule(text, tree)
     if sum(1 for line in text.split("\n") if line.strip()) > MAX_BROKEN_LINES:
         return _refused(text, f"it has a syntax error and more than {MAX_BROKEN_LINES:,} lines")
-    return ParsedModule(text, *salvage(text, doubtful))
+    return ParsedModule(text, *salvage(text, doubtful), is_salvaged=True)
 
 
 def _refused(text: str, reason: str) -> ParsedModule:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import ast
+import pickle
 import re
 import warnings
+from typing import TypeVar
+
+_Tree = TypeVar("_Tree", bound=ast.AST)
 
 _SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff\u00ad\x1a\x00"
@@ -86,3 +90,9 @@ def _meanings(tree: ast.Module) -> dict[int, list[str]]:
         for member in members
         if isinstance(member, ast.FunctionDef)
     }
+
+
+def copy_tree(tree: _Tree) -> _Tree:
+    # Pickle copies a syntax tree several times faster than copy.deepcopy.
+    copied: _Tree = pickle.loads(pickle.dumps(tree))
+    return copied

@@ -77,11 +77,11 @@ class Report:
 
     @property
     def score(self) -> float:
-        return sum(step.points for step in self.steps)
+        return round(sum(step.points for step in self.steps), 6)
 
     @property
     def max_score(self) -> float:
-        return sum(step.max_points for step in self.steps)
+        return round(sum(step.max_points for step in self.steps), 6)
 
     @property
     def passed(self) -> bool:

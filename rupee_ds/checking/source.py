@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import RupeeError
+from .package import PACKAGE as PACKAGE
 
-PACKAGE = "my_rupee"
 MAX_MODULE_CHARACTERS = 200_000
 MAX_MODULE_BYTES = 4 * MAX_MODULE_CHARACTERS + 8
 
@@ -74,6 +74,10 @@ def read_sources(folder: str | os.PathLike[str]) -> dict[str, str]:
     sources = {}
     for path in sorted(package.glob("*.py")):
         if path.stem.isidentifier() and path.is_file():
-            with path.open("rb") as file:
-                sources[path.stem] = decode_source(file.read(MAX_MODULE_BYTES)).text
+            sources[path.stem] = read_module(path)
     return sources
+
+
+def read_module(path: Path) -> str:
+    with path.open("rb") as file:
+        return decode_source(file.read(MAX_MODULE_BYTES)).text

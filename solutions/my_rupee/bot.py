@@ -51,6 +51,7 @@ def best_matches(cards: list[Card]) -> list[tuple[Card, ...]]:
     """Return a list of matches that share no card and score the most points together.
 
     If several choices score the same, return any of them. With no match, return [].
+    There are at most 12 cards.
     """
 
     def points(matches: list[tuple[Card, ...]]) -> int:

@@ -175,6 +175,6 @@ class Round:
         self.lay(cards)
 
     def winners(self) -> list[Player]:
-        """Return a list of the players who have the top score, in seat order."""
+        """Return a list of the players who have the top score."""
         top = max(player.score() for player in self.players)
         return [player for player in self.players if player.score() == top]

@@ -14,7 +14,8 @@ class LinkedList(Generic[T]):
     """Values in a chain of nodes.
 
     head is the first node and tail is the last; both are None when the list is
-    empty. size is the number of nodes. A call that raises changes nothing.
+    empty. size is the number of nodes. A call that raises changes nothing, and no
+    method takes more than linear time.
     """
 
     def __init__(self, values: Iterable[T] = ()) -> None:

@@ -1,8 +1,4 @@
-"""Sets and runs: the groups of cards that score.
-
-Each function takes any iterable of cards, in any order, and leaves it as it is.
-It may be an iterator, which can be looped over only once.
-"""
+"""Sets and runs: the groups of cards that score."""
 
 from __future__ import annotations
 
@@ -13,7 +9,10 @@ from .card import RANKS, SUITS, Card
 
 
 def is_set(cards: Iterable[Card]) -> bool:
-    """Return whether the cards are 3 or 4 of one rank, with no card repeated."""
+    """Return whether the cards are 3 or 4 of one rank, with no card repeated.
+
+    cards may be any iterable, even one that can be looped over only once.
+    """
     group = list(cards)
     if len(group) < 3 or len(set(group)) < len(group):
         return False
@@ -26,7 +25,7 @@ def is_set(cards: Iterable[Card]) -> bool:
 def is_run(cards: Iterable[Card]) -> bool:
     """Return whether the cards are 3 or more of one suit, with no gap and no repeat.
 
-    The cards may come in any order. The ace is high only.
+    The ace is high only. cards may be any iterable, in any order.
     """
     group = sorted(cards)
     if len(group) < 3:
@@ -40,7 +39,10 @@ def is_run(cards: Iterable[Card]) -> bool:
 
 
 def is_match(cards: Iterable[Card]) -> bool:
-    """Return whether the cards are a set or a run."""
+    """Return whether the cards are a set or a run.
+
+    cards may be any iterable, even one that can be looped over only once.
+    """
     group = list(cards)
     return is_set(group) or is_run(group)
 
@@ -49,8 +51,8 @@ def find_matches(cards: Iterable[Card]) -> list[tuple[Card, ...]]:
     """Return a list, in any order, of every match that can be made from the cards.
 
     List each match once, as a tuple in ascending order. Matches may overlap, and a
-    card that is given twice counts once. All 52 cards may be given, which is too
-    many to try every subset.
+    card that is given twice counts once. cards may be any iterable. It may hold all
+    52 cards, which is too many to try every subset.
     """
     ordered = sorted(set(cards))
     found: list[tuple[Card, ...]] = []

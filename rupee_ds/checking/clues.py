@@ -1,0 +1,238 @@
+"""Names a mistake where the symptom and the student's source both show it."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from ..course import all_steps
+from ..course.making import CLASSES
+from .outline import DefinitionNode
+
+_Kind = TypeVar("_Kind", bound=ast.AST)
+_Loop = ast.For | ast.While
+_OF_CAUSE = {
+    "loop": "endless-loop",
+    "recursion": "runaway-recursion",
+    "prints": "endless-prints",
+    "input": "input",
+    "exit": "exit",
+    "sleep": "sleep",
+}
+
+
+class Evidence:
+    """A failing case, the step's syntax tree, and the last of its lines that ran."""
+
+    def __init__(
+        self, step_id: str, found: dict[str, Any], node: DefinitionNode | None, line: int | None
+    ) -> None:
+        self.owner = step_id.partition(".")[0]
+        self.found = found
+        self.node = node
+        self.line = line or 0
+        self.error: str = found.get("error", "")
+        self.cause: str = found.get("cause", "")
+        self.field: str = found.get("field", "")
+        self.mistake: str = found.get("mistake", "")
+        # The call ran to its end, and the fault is in what it returned or left behind.
+        self.is_quiet = not self.error and not self.cause
+        self.fields = CLASSES.get(self.owner, ("", ""))[1].split()
+
+    def all(self, kind: type[_Kind], within: ast.AST | None = None) -> list[_Kind]:
+        root = within or self.node
+        return [node for node in ast.walk(root) if isinstance(node, kind)] if root else []
+
+    @property
+    def loops(self) -> list[_Loop]:
+        return [*self.all(ast.For), *self.all(ast.While)]
+
+    def assignments(self, within: ast.AST | None = None) -> list[tuple[str, str]]:
+        """Each (target, value) as text. The value is "" unless it is a plain `a = b`."""
+        values = {
+            target: ast.unparse(assign.value)
+            for assign in self.all(ast.Assign, within)
+            for target in assign.targets
+        }
+        targets = [*self.all(ast.Name, within), *self.all(ast.Attribute, within)]
+        return [
+            (ast.unparse(t), values.get(t, "")) for t in targets if isinstance(t.ctx, ast.Store)
+        ]
+
+    def assigned(self, within: ast.AST | None = None) -> set[str]:
+        return {target for target, _ in self.assignments(within)}
+
+    def last_line_is_in(self, node: ast.stmt) -> bool:
+        return node.lineno <= self.line <= (node.end_lineno or 0)
+
+    @property
+    def never_sets_field(self) -> bool:
+        return bool(self.field) and f"self.{self.field}" not in self.assigned()
+
+
+def name_mistake(evidence: Evidence) -> str:
+    suspect = evidence.found.get("suspect", "")
+    if suspect and _CONFIRMATIONS.get(suspect, lambda e: True)(evidence):
+        return "return-in-loop" if _returns_in_loop(evidence) else str(suspect)
+    clue = next((mistake for mistake, fits in _CLUES.items() if fits(evidence)), "")
+    return clue or evidence.mistake or _OF_CAUSE.get(evidence.cause, "")
+
+
+def _lacks_self_parameter(e: Evidence) -> bool:
+    methods = [f for f in e.all(ast.FunctionDef)[:1] if e.owner in CLASSES]
+    lacks = any([a.arg for a in f.args.args[:1]] != ["self"] for f in methods)
+    return lacks and ("positional argument" in e.error or "name 'self'" in e.error)
+
+
+def _forgets_self(e: Evidence) -> bool:
+    if unknown := re.match(r"(?:NameError|UnboundLocalError)[^']*'(\w+)'", e.error):
+        methods = [s.id.rpartition(".")[2] for s in all_steps() if s.id.startswith(f"{e.owner}.")]
+        return unknown.group(1) in e.fields + methods
+    return e.never_sets_field and e.field in e.assigned() and not _moves_a_local(e)
+
+
+def _moves_a_local(e: Evidence) -> bool:
+    """`node = self.head`, then `node = …`, and self.head is never set."""
+    assignments = e.assignments()
+    copies = {target for target, value in assignments if value == f"self.{e.field}"}
+    outside_loops = set(assignments) - {a for loop in e.loops for a in e.assignments(loop)}
+    moved = any(t in copies and v != f"self.{e.field}" for t, v in outside_loops if "." not in t)
+    return e.never_sets_field and moved
+
+
+def _misspells_attribute(e: Evidence) -> bool:
+    written = [t[5:] for t in e.assigned() if t.startswith("self.") and t[5:] not in e.fields]
+    if e.never_sets_field and get_close_matches(e.field, written, cutoff=0.7):
+        return True
+    missing = re.match(r"AttributeError: '(\w+)' object has no attribute '(\w+)'", e.error)
+    if not missing or missing.group(1) not in CLASSES:
+        return False
+    known = CLASSES[missing.group(1)][1].split()
+    return missing.group(2) not in known and bool(
+        get_close_matches(missing.group(2), known, cutoff=0.7)
+    )
+
+
+def _always_returns(body: list[ast.stmt]) -> bool:
+    last = body[-1] if body else None
+    if isinstance(last, ast.If):
+        return _always_returns(last.body) and _always_returns(last.orelse)
+    return isinstance(last, ast.Return)
+
+
+def _returns_in_loop(e: Evidence) -> bool:
+    return e.is_quiet and any(
+        _always_returns(loop.body) and e.last_line_is_in(loop) and not e.all(ast.Continue, loop)
+        for loop in e.loops
+    )
+
+
+def _never_advances(e: Evidence) -> bool:
+    for loop in e.all(ast.While):
+        watched = {name.id for name in e.all(ast.Name, loop.test)} - {"self"}
+        changed = {target.partition(".")[0] for target in e.assigned(loop)}
+        is_plain = not e.all(ast.Call, loop.test) and "self" not in ast.unparse(loop.test)
+        used = {ast.unparse(call.func).partition(".")[0] for call in e.all(ast.Call, loop)}
+        if watched and is_plain and e.last_line_is_in(loop) and not watched & (changed | used):
+            return e.cause in ("loop", "prints")
+    return False
+
+
+def _walkers(e: Evidence, loop: _Loop) -> set[str]:
+    return {target for target, value in e.assignments(loop) if value == f"{target}.next"}
+
+
+def _trailing_pointer_stays(e: Evidence) -> bool:
+    for loop in (loop for loop in e.loops if _walkers(e, loop)):
+        started = {
+            t for t, value in e.assignments() if value in ("None", "self.head") and "." not in t
+        }
+        sets = [target for target, _ in e.assignments()]
+        for name in started - e.assigned(loop):
+            unlinks = {
+                (f"{name}.next", v) for w in _walkers(e, loop) for v in (f"{w}.next", "None")
+            }
+            if sets.count(name) == 1 and unlinks & set(e.assignments()):
+                return not e.cause
+    return False
+
+
+def _compares_with_itself(e: Evidence) -> bool:
+    return e.is_quiet and any(
+        ast.dump(compare.left) == ast.dump(compare.comparators[0]) for compare in e.all(ast.Compare)
+    )
+
+
+def _uses_is_on_values(e: Evidence) -> bool:
+    return any(
+        isinstance(compare.ops[0], (ast.Is, ast.IsNot))
+        and not any(isinstance(s, ast.Constant) for s in (compare.left, compare.comparators[0]))
+        for compare in e.all(ast.Compare)
+    )
+
+
+def _orders_ranks_as_text(e: Evidence) -> bool:
+    def is_rank(node: ast.AST) -> bool:
+        first = node.elts[0] if isinstance(node, ast.Tuple) and node.elts else node
+        return isinstance(first, ast.Attribute) and first.attr == "rank"
+
+    ordering = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+    compared = [c.left for c in e.all(ast.Compare) if isinstance(c.ops[0], ordering)]
+    keys = [function.body for function in e.all(ast.Lambda)]
+    as_text = any(ast.unparse(left) in ("str(self)", "str(card)") for left in compared)
+    return as_text or any(map(is_rank, compared + keys))
+
+
+def _is_undecorated_property(e: Evidence) -> bool:
+    is_bare = e.node is not None and not e.node.decorator_list
+    return e.mistake == "not-called" and is_bare and not e.found["call"].endswith((")", "]"))
+
+
+def _raised_here(e: Evidence) -> bool:
+    return any(e.last_line_is_in(statement) for statement in e.all(ast.Raise))
+
+
+def _has_cycle(e: Evidence) -> bool:
+    actual = e.found.get("pictures", {}).get("actual", {})
+    return bool(e.cause) and any(fault["kind"] == "cycle" for fault in actual.get("faults", ()))
+
+
+# A suspect that claims a cause, and not just a behaviour, must show in the source as well.
+_CONFIRMATIONS: dict[str, Callable[[Evidence], bool]] = {
+    "is-for-equals": _uses_is_on_values,
+    "ranks-as-text": _orders_ranks_as_text,
+}
+# The first that fits is named, so causes come before their symptoms.
+_CLUES: dict[str, Callable[[Evidence], bool]] = {
+    "leftover-raise": lambda e: e.error.startswith("NotImplementedError") and _raised_here(e),
+    "self-parameter": _lacks_self_parameter,
+    "self-forgotten": _forgets_self,
+    "local-moved": _moves_a_local,
+    "shared-state": lambda e: e.never_sets_field and f"{e.owner}.{e.field}" in e.assigned(),
+    "misspelt-attribute": _misspells_attribute,
+    "cycle": _has_cycle,
+    "never-advances": _never_advances,
+    "trailing-pointer": _trailing_pointer_stays,
+    "walk-moves-head": lambda e: e.is_quiet
+    and bool(e.found.get("expected"))
+    and any(_walkers(e, loop) & {"self.head", "self.top", "self.front"} for loop in e.loops),
+    "return-for-yield": lambda e: "returned non-iterator" in e.error and not e.all(ast.Yield),
+    "return-in-loop": _returns_in_loop,
+    "compared-with-itself": _compares_with_itself,
+    "missing-property": _is_undecorated_property,
+    "property-called": lambda e: bool(re.match(r"TypeError: '(int|bool|Player)' object is not callable", e.error))
+    and any(re.search(r"\.(value|points|is_over|current|size)$", ast.unparse(c.func)) for c in e.all(ast.Call)),
+    "not-called": lambda e: e.error.startswith("TypeError") and "'method'" in e.error,
+    "printed-not-returned": lambda e: "non-string (type NoneType)" in e.error and bool(e.found["prints"]),
+    "returned-nothing": lambda e: "non-string (type NoneType)" in e.error,
+    "wrong-error": lambda e: e.found.get("should_raise", False) and bool(e.error) and _raised_here(e),
+    "followed-none": lambda e: e.error.startswith("AttributeError: 'NoneType'"),
+    "walks-from-head": lambda e: e.mistake == "not-constant" and any(_walkers(e, loop) for loop in e.loops),
+    "index-in-loop": lambda e: e.mistake == "not-linear"
+    and "LinkedList.__getitem__" in e.found["entered"]
+    and any(e.all(ast.Subscript, loop) for loop in [*e.loops, *e.all(ast.ListComp)]),
+    "is-for-equals": lambda e: e.owner == "Card" and e.is_quiet and _uses_is_on_values(e),
+}  # fmt: skip

@@ -1,0 +1,144 @@
+"""Counts the work that rewritten student code does, and stops it at a budget."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from ..errors import RupeeError
+
+CAUSES = {
+    "loop": "never finished: it was stopped after far more work than the job needs",
+    "recursion": "kept calling itself until Python ran out of room (runaway recursion)",
+    "memory": "used up all the memory that it is allowed",
+    "prints": "printed a flood of text, and was stopped",
+    "input": "called `input()`, and nobody is there to type",
+    "exit": "tried to exit Python",
+    "sleep": "called `sleep`, and a step has nothing to wait for",
+    "time": "never finished: it ran out of time inside one built-in call",
+    "wait": "never finished: it sat waiting until the time limit",
+    "crash": "made Python itself exit or crash",
+}
+_CAUSE_OF_ERROR = ((RecursionError, "recursion"), (MemoryError, "memory"), (SystemExit, "exit"))
+_BEAT = 2000
+_FLOOD_OF_PRINTS = 1000
+
+
+class Runaway(RupeeError):
+    """Student code was stopped. cause is a key of CAUSES."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"Your code {CAUSES[cause]}.")
+        self.cause = cause
+
+
+def cause_of(error: BaseException | None) -> str:
+    """Why error counts as runaway code, or "" for an ordinary one."""
+    if isinstance(error, Runaway):
+        return error.cause
+    return next((cause for kind, cause in _CAUSE_OF_ERROR if isinstance(error, kind)), "")
+
+
+class Meter:
+    """One unit of work is one call or one turn of a loop.
+
+    A stop is sticky: every later tick raises again, so a bare `except` cannot swallow it.
+    """
+
+    __slots__ = (
+        "budget", "entered", "free", "granted", "left", "on_beat", "on_enter", "print_limit",
+        "printed", "prints", "stop",
+    )  # fmt: skip
+
+    def __init__(self, on_beat: Callable[[], None] = lambda: None) -> None:
+        self.on_beat = on_beat
+        self.on_enter: Callable[[str], None] = lambda step_id: None
+        self.entered: set[str] = set()
+        self.start(0)
+
+    def start(self, budget: int, print_limit: int | None = None) -> None:
+        self.budget = budget
+        self.print_limit = print_limit or 100 * budget
+        # left counts down to the next look at the budget, which keeps a tick cheap.
+        self.granted = self.left = budget if budget < _BEAT else _BEAT
+        self.free = self.printed = self.prints = 0
+        self.stop: Runaway | None = None
+
+    def hooks(self) -> dict[str, Any]:
+        """The names that rewritten code calls."""
+        names = ("tick", "enter", "weigh", "caught", "before_print", "after_print")
+        return {f"__rupee_{name}__": getattr(self, name) for name in names}
+
+    def save(self) -> list[Any]:
+        return [getattr(self, name) for name in self.__slots__]
+
+    def restore(self, state: list[Any]) -> None:
+        for name, value in zip(self.__slots__, state, strict=True):
+            setattr(self, name, value)
+
+    @property
+    def spent(self) -> int:
+        return self.granted - self.left
+
+    @property
+    def work(self) -> int:
+        """What was spent, apart from working out the arguments of print."""
+        return self.spent - self.free
+
+    def tick(self) -> bool:
+        self.left -= 1
+        if self.left < 0:
+            self._refill()
+        return True
+
+    def enter(self, step_id: str) -> None:
+        if step_id not in self.entered:
+            self.entered.add(step_id)
+            self.on_enter(step_id)
+        self.left -= 1
+        if self.left < 0:
+            self._refill()
+
+    def weigh(self, numbers: Any) -> Any:
+        """Charge for a range that a built-in is about to run through."""
+        if type(numbers) is range:
+            self.left -= max(0, (numbers.stop - numbers.start) // numbers.step)
+            self.tick()
+        return numbers
+
+    def caught(self) -> None:
+        """Runs first in each `except`, so that no handler hides runaway code."""
+        if cause := cause_of(sys.exc_info()[1]):
+            self.halt(cause)
+
+    def before_print(self) -> int:
+        return self.work
+
+    def after_print(self, work_before: int, result: Any) -> Any:
+        self.free = self.spent - work_before
+        return result
+
+    def count_output(self, text: str) -> None:
+        self.printed += len(text)
+        self.prints += text.count("\n")
+        if self.printed > self.print_limit:
+            self.halt("prints")
+
+    def request_stop(self, cause: str) -> Runaway:
+        """Make the next tick raise. Another thread may call this."""
+        self.stop = self.stop or Runaway(cause)
+        self.granted -= self.left
+        self.left = 0
+        return self.stop
+
+    def halt(self, cause: str) -> NoReturn:
+        raise self.request_stop(cause)
+
+    def _refill(self) -> None:
+        if self.stop or self.spent > self.budget:
+            self.halt("prints" if self.prints > _FLOOD_OF_PRINTS else "loop")
+        self.on_beat()
+        more = min(_BEAT, self.budget - self.spent)
+        self.granted += more - self.left
+        self.left = more

@@ -1,0 +1,185 @@
+"""Runs one call of student code inside a child: under a budget, with its prints caught."""
+
+from __future__ import annotations
+
+import _tracemalloc
+import io
+import random
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from types import FrameType, ModuleType, TracebackType
+from typing import Any
+
+from ..course.runner import Outcome
+from .channel import Channel
+from .fence import FencedPackage
+from .meter import CAUSES, Meter, cause_of
+from .package import PACKAGE, Compiled, describe
+
+_KEPT_OUTPUT = 2000
+_MOST_PLACES = 30
+# For the little student code that reading an object can run, such as a property.
+_READING_BUDGET = 200_000
+
+
+class _Output(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
+        self.text = ""
+
+    def write(self, text: str) -> int:
+        if len(self.text) < _KEPT_OUTPUT:
+            self.text += text[:_KEPT_OUTPUT]
+        self.meter.count_output(text)
+        return len(text)
+
+
+class _Input(io.TextIOBase):
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
+
+    def read(self, size: int | None = -1) -> str:
+        self.meter.halt("input")
+
+    readline = read  # type: ignore[assignment]
+
+
+class _AnnouncedPackage(FencedPackage):
+    """Says which top-level statement is running, so that a fatal one can be skipped next time."""
+
+    def __init__(self, runner: ChildRunner) -> None:
+        super().__init__(runner.fetch, runner.meter)
+        self.runner = runner
+
+    def before_statement(self, module: str, line: int) -> None:
+        if (module, line) not in self.runner.survived:
+            self.runner.survived.add((module, line))
+            self.runner.is_loading = True
+            self.runner.channel.send({"loading": [module, line]})
+
+    def execute(self, name: str, compiled: Compiled) -> None:
+        super().execute(name, compiled)
+        if self.runner.is_loading:
+            self.runner.is_loading = False
+            self.runner.channel.send({"loading": None})
+
+
+class ChildRunner:
+    """The course's Runner. It asks the parent for each module's code when first needed."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+        self.meter = Meter(channel.beat)
+        self.meter.on_enter = self._entering
+        self.output = _Output(self.meter)
+        self.survived: set[tuple[str, int]] = set()
+        self.is_loading = False
+        self.traces_lines = False
+        self._code: dict[str, Compiled | None] = {}
+        self.restart()
+
+    def restart(self, fatal: dict[str, str] | None = None) -> None:
+        """Load the modules afresh, so that no step's verdict depends on the steps before it."""
+        self.package = _AnnouncedPackage(self)
+        self.fatal = fatal or {}
+        self._announced: set[str] = set()
+        self.meter.entered = set()
+        random.seed(0)
+        sys.stdout = sys.stderr = self.output
+        sys.stdin = _Input(self.meter)
+        self.meter.start(_READING_BUDGET)
+
+    def fetch(self, name: str) -> Compiled | None:
+        if name not in self._code:
+            self.channel.send({"need": name})
+            self._code[name] = self.channel.receive()
+        return self._code[name]
+
+    def module(self, name: str) -> ModuleType:
+        return self.package.module(name)
+
+    def modules(self) -> Iterable[ModuleType]:
+        return list(self.package.modules.values())
+
+    def implicate(self, step_id: str) -> None:
+        self.meter.entered.add(step_id)
+
+    @contextmanager
+    def unattributed(self) -> Iterator[None]:
+        entered, self.meter.entered = self.meter.entered, set()
+        try:
+            yield
+        finally:
+            self.meter.entered = entered
+
+    def run(self, action: Callable[[], Any], budget: int, *, weigh: bool = False) -> Outcome:
+        meter = self.meter
+        lines: dict[tuple[str, int], None] = {}
+        value = error = None
+        memory = 0
+        self.output.text = ""
+        meter.start(budget)
+        try:
+            if self.traces_lines:
+                sys.settrace(_line_recorder(lines))
+            elif weigh:
+                _tracemalloc.start(1)
+            value = action()
+        except BaseException as raised:
+            error = raised
+        finally:
+            if self.traces_lines:
+                sys.settrace(None)
+            elif weigh:
+                memory = _tracemalloc.get_traced_memory()[1]
+                _tracemalloc.stop()
+        work, error = meter.work, meter.stop or error
+        meter.start(_READING_BUDGET)
+        if error is None:
+            places = tuple(reversed(lines))[:_MOST_PLACES] if lines else ()
+            return Outcome(value, None, "", "", work, memory, self.output.text, places)
+        return self.failed(error, work)
+
+    def failed(self, error: BaseException, work: int = 0) -> Outcome:
+        cause = cause_of(error)
+        places = _places(error.__traceback__)
+        # The frames may hold all the memory that there is.
+        error.__traceback__ = error.__context__ = None
+        problem = CAUSES[cause] if cause else f"raised {describe(error)}"
+        return Outcome(None, error, problem, cause, work, 0, self.output.text, places)
+
+    def _entering(self, step_id: str) -> None:
+        if step_id in self.fatal:
+            self.meter.halt(self.fatal[step_id])
+        if step_id not in self._announced:
+            self._announced.add(step_id)
+            self.channel.send({"entered": step_id})
+
+
+def _is_students(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.startswith(PACKAGE)
+
+
+def _places(traceback: TracebackType | None) -> tuple[tuple[str, int], ...]:
+    places = []
+    while traceback:
+        if _is_students(traceback.tb_frame):
+            places.append((traceback.tb_frame.f_code.co_filename, traceback.tb_lineno))
+        traceback = traceback.tb_next
+    return tuple(dict.fromkeys(reversed(places)))[:_MOST_PLACES]
+
+
+def _line_recorder(lines: dict[tuple[str, int], None]) -> Callable[..., Any]:
+    def record(frame: FrameType, event: str, argument: Any) -> Any:
+        if not _is_students(frame):
+            return None
+        if event == "line":
+            place = (frame.f_code.co_filename, frame.f_lineno)
+            lines.pop(place, None)
+            lines[place] = None
+        return record
+
+    return record

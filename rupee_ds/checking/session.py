@@ -1,0 +1,127 @@
+"""Keeps a worker going for one set of sources, and gets each step's failures from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..course import Step, get_step
+from .child import Child, ChildDied
+from .instrument import compile_module
+from .isolation import Isolation
+from .meter import CAUSES
+from .package import Compiled
+from .source import module_file
+
+_WORKER = "rupee_ds.checking.worker"
+_MOST_SKIPPED_LINES = 20
+_PATIENCE_WITH_FATAL_STEPS = 0.25
+
+
+class Run(NamedTuple):
+    """A step's failing cases, as the worker describes them. None means that it passes."""
+
+    failures: list[dict[str, Any]]
+    is_missing: bool = False
+
+
+class Session:
+    def __init__(
+        self,
+        sources: Mapping[str, str],
+        seed: str | None,
+        stand_ins: Mapping[str, str],
+        isolation: Isolation | None,
+    ) -> None:
+        self.sources = sources
+        self.seed = seed
+        self.stand_ins = stand_ins
+        self.isolation = isolation
+        self.runs: dict[str, Run] = {}
+        # What went wrong in top-level statements, by module and line.
+        self.problems: dict[tuple[str, int], str] = {}
+        self._child: Child | None = None
+        self._skipped: set[tuple[str, int]] = set()
+        # Steps that took a whole worker down, and how.
+        self._fatal: dict[str, str] = {}
+        self._begun: set[str] = set()
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+    def run(self, step: Step) -> Run:
+        if step.id not in self.runs:
+            self._begun.add(step.id)
+            self.runs[step.id] = self._run(step)
+        return self.runs[step.id]
+
+    def _run(self, step: Step) -> Run:
+        avoided: dict[str, str] = {}
+        while True:
+            progress = _Progress()
+            try:
+                return self._ask(step, avoided, progress)
+            except ChildDied as death:
+                cause = death.cause
+            self.close()
+            if progress.loading and len(self._skipped) < _MOST_SKIPPED_LINES:
+                self._skipped.add(progress.loading)
+                self.problems[progress.loading] = CAUSES[cause]
+                continue
+            # The fault may lie in a step that this one called. If so, try again without it.
+            for other in progress.entered:
+                if other not in self._begun:
+                    self.run(get_step(other))
+            culprits = (self._fatal.keys() & progress.entered) - avoided.keys()
+            if not culprits:
+                self._fatal[step.id] = cause
+                sentence = f"`{step.id}` {CAUSES[cause]}."
+                return Run([{"entered": [], "sentence": sentence, "cause": cause}])
+            avoided.update({culprit: self._fatal[culprit] for culprit in culprits})
+
+    def _ask(self, step: Step, avoided: dict[str, str], progress: _Progress) -> Run:
+        child = self._child = self._child or Child(_WORKER, isolation=self.isolation)
+        child.patience = 1.0
+        working = [step_id for step_id, run in self.runs.items() if not run.failures]
+        request = {"step": step.id, "lesson": step.lesson, "seed": self.seed}
+        child.send({**request, "fatal": avoided, "working": working})
+        if step.module:
+            self._compile(step.module)  # while a new worker starts
+        while True:
+            message = child.receive()
+            if "need" in message:
+                child.send(self._compile(message["need"]))
+            elif "loading" in message:
+                progress.loading = message["loading"] and tuple(message["loading"])
+            elif "entered" in message:
+                progress.entered.append(message["entered"])
+                if message["entered"] in self._fatal:
+                    child.patience = _PATIENCE_WITH_FATAL_STEPS
+            else:
+                self.problems.update({(m, line): text for m, line, text in message["problems"]})
+                return Run(message["failures"], message["missing"])
+
+    def _compile(self, module: str) -> Compiled | None:
+        if module not in self.sources:
+            return None
+        return compile_module(
+            module,
+            self.sources[module],
+            module_file(module),
+            stand_ins=tuple(
+                (step_id, text)
+                for step_id, text in sorted(self.stand_ins.items())
+                if get_step(step_id).module == module
+            ),
+            skipped_lines=frozenset(line for name, line in self._skipped if name == module),
+        )
+
+
+class _Progress:
+    """How far a worker had come, in case it says no more."""
+
+    def __init__(self) -> None:
+        self.loading: tuple[str, int] | None = None
+        self.entered: list[str] = []

@@ -1,0 +1,143 @@
+"""The child process that runs a step's cases, and describes the ones that fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from ..course import lesson_steps
+from ..course.bench import Bench, Mismatch
+from ..course.box import Finding
+from ..course.step import Case, Step
+from .channel import Channel
+from .fence import Fence
+from .running import ChildRunner
+
+# How far to look for a failure that is the step's own, once some have gone through other steps.
+_MOST_FAILURES = 30
+_MOST_STOPPED_WORK = 50_000
+_CASES_TO_PROVE_A_HUNCH = 40
+_MOST_TRACED_WORK = 100_000
+
+
+def serve(channel: Channel) -> None:
+    runner = ChildRunner(channel)
+    fence = Fence()
+    while True:
+        request = channel.receive()
+        with fence.lowered():
+            step = next(s for s in lesson_steps(request["lesson"]) if s.id == request["step"])
+        runner.restart(request["fatal"])
+        failures = _StepRun(step, runner, fence, request["seed"]).failures(set(request["working"]))
+        package = runner.package
+        problems = [[*place, text] for place, text in package.problems.items()]
+        channel.send(
+            {"failures": failures, "missing": step.id in package.missing, "problems": problems}
+        )
+
+
+class _StepRun:
+    def __init__(self, step: Step, runner: ChildRunner, fence: Fence, seed: str | None) -> None:
+        self.step = step
+        self.runner = runner
+        self.fence = fence
+        self.bench = Bench(runner, step.module, seed)
+
+    def failures(self, working: set[str]) -> list[dict[str, Any]]:
+        """The first failure, and then later ones that went through fewer doubtful steps."""
+        if self.step.module:
+            self.runner.module(self.step.module)
+        found: list[dict[str, Any]] = []
+        doubts: list[set[str]] = []
+        count = stopped_work = 0
+        cases = self.step.cases(self.bench)
+        for case in cases:
+            mismatch = self._run(case)
+            if mismatch is None:
+                continue
+            entered = self.runner.meter.entered - {self.step.id}
+            stopped_work += self.bench.outcome.work if self.bench.outcome.cause else 0
+            count += 1
+            if not any(earlier <= entered - working for earlier in doubts):
+                doubts.append(entered - working)
+                found.append(self._describe(case, mismatch, entered, is_first=count == 1))
+                if count == 1 and mismatch.hunch and not found[0]["mistake"]:
+                    proved = self._proves(mismatch.hunch, self.step.cases(self.bench))
+                    found[0]["mistake"] = mismatch.hunch if proved else ""
+            if not doubts[-1] or count == _MOST_FAILURES or stopped_work > _MOST_STOPPED_WORK:
+                break
+        return found
+
+    def _run(self, case: Case) -> Mismatch | None:
+        bench, runner = self.bench, self.runner
+        runner.channel.beat()
+        runner.meter.entered = set()
+        bench.begin()
+        try:
+            case()
+        except Mismatch as mismatch:
+            return mismatch
+        except Exception as error:
+            # A property or a __setattr__ of the student's can fail outside any call.
+            bench.outcome = runner.failed(error)
+            sentence = f"Setting up or reading your objects {bench.outcome.problem}."
+            return Mismatch(Finding(sentence), sentence, [])
+        return None
+
+    def _proves(self, hunch: str, cases: Iterator[Case]) -> bool:
+        """Whether every failure fits the hunch, up to one that leaves no doubt."""
+        for case in islice(cases, _CASES_TO_PROVE_A_HUNCH):
+            mismatch = self._run(case)
+            if mismatch and (mismatch.finding.mistake == hunch or mismatch.hunch != hunch):
+                return mismatch.finding.mistake == hunch
+        return False
+
+    def _describe(
+        self, case: Case, mismatch: Mismatch, entered: set[str], is_first: bool
+    ) -> dict[str, Any]:
+        bench, finding, outcome = self.bench, mismatch.finding, self.bench.outcome
+        setup, replay = bench.source()
+        failure = {
+            "entered": sorted(entered),
+            "sentence": mismatch.sentence,
+            "call": bench.shown_call(),
+            "expected": finding.expected,
+            "actual": finding.actual or outcome.problem,
+            "mistake": finding.mistake,
+            # A suspect rests on the cases before it having passed.
+            "suspect": bench.suspect if is_first else "",
+            "field": finding.field,
+            "error": outcome.problem.removeprefix("raised ") if outcome.error else "",
+            "cause": outcome.cause,
+            "should_raise": bench.was_refused,
+            "places": outcome.places,
+            "prints": outcome.printed,
+            "setup": setup,
+            "replay": replay,
+            "watch": list(dict.fromkeys(box.name.partition(".")[0] for box in mismatch.boxes)),
+            "pictures": {},
+        }
+        if outcome.work <= _MOST_TRACED_WORK and bench.calls:
+            failure.update(self._look_closer(case, mismatch))
+        return failure
+
+    def _look_closer(self, case: Case, mismatch: Mismatch) -> dict[str, Any]:
+        """Run the case again, now that the failing call is known, for pictures and lines."""
+        with self.fence.lowered():
+            from .sketches import Sketches
+        bench, runner = self.bench, self.runner
+        sketches = Sketches(bench, [box.name for box in mismatch.boxes])
+        failing_call, has_places = bench.calls, bool(bench.outcome.error)
+
+        def before_call() -> None:
+            runner.traces_lines = bench.calls == failing_call and not has_places
+            if bench.calls == failing_call:
+                sketches.take_before()
+
+        bench.before_call = before_call
+        again = self._run(case)
+        bench.before_call, runner.traces_lines = None, False
+        if again is None or again.sentence != mismatch.sentence:
+            return {}
+        return {"places": bench.outcome.places, "pictures": sketches.finish()}

@@ -1,0 +1,47 @@
+"""Cases for a call that should simply give an answer, or simply refuse."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from .bench import Bench
+from .box import ABSENT, Finding
+from .step import Case
+from .values import contrast, same
+
+
+def answers(
+    bench: Bench,
+    template: str,
+    arguments: Callable[[], list[Any]],
+    expected: Any,
+    suspect: str = "",
+) -> Case:
+    """arguments is called for each run, because a call may change what it is given."""
+
+    def case() -> None:
+        bench.suspect = suspect
+        bench.expect(bench.call(template, *arguments()), expected)
+
+    return case
+
+
+def refusal(bench: Bench, error: type, template: str, *arguments: Any, suspect: str = "") -> Case:
+    def case() -> None:
+        bench.suspect = suspect
+        bench.refuses(error, template, *arguments)
+
+    return case
+
+
+def has_attributes(bench: Bench, made: Any, **attributes: Any) -> None:
+    """The object that the last call made must have these."""
+    for field, expected in attributes.items():
+        actual = getattr(made, field, ABSENT)
+        if actual is ABSENT:
+            bench.fail_after(Finding(f"the new object has no attribute `{field}`", field=field))
+        if not same(actual, expected):
+            wanted, got = contrast(expected, actual)
+            clause = f"its `{field}` is {got}, and should be {wanted}"
+            bench.fail_after(Finding(clause, expected=wanted, actual=got))

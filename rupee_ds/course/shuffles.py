@@ -1,0 +1,147 @@
+"""Whether a shuffle keeps its cards, draws only on its rng, and is fair."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from math import factorial
+from typing import Any
+
+from ..chains.building import attach
+from ..rules.cards import PACK
+from .bench import Bench
+from .box import Box, Finding
+from .step import Case
+from .values import card_name, contrast
+
+_CALL = "deck.shuffle(rng)"
+_BUDGET = 300_000
+# Cards, shuffles, and the chi-square that a fair shuffle passes but for one time in 10**9.
+_TRIALS = ((2, 100, 37.4), (3, 300, 50.7), (4, 5000, 89.5))
+# A fair shuffle keeps some card out of one half of the pack this long once in 10**10.
+_FULL_SHUFFLES = 40
+
+
+def shuffle_cases(bench: Bench) -> Iterator[Case]:
+    for size in (3, 2, 1, 0, 5, 52):
+        yield partial(_keeps_its_cards, bench, size)
+    yield partial(_follows_its_seed, bench)
+    for trial in _TRIALS:
+        yield partial(_is_fair, bench, *trial)
+    yield partial(_mixes_the_whole_pack, bench)
+
+
+def _deck(bench: Bench, size: int, seed: int = 1) -> Box:
+    box = bench.holder("deck", "Deck", bench.cards(PACK[::5][:size] if size < 10 else PACK))
+    bench.let("rng", random.Random(seed), "Random({})", seed)
+    return box
+
+
+def _shuffled(bench: Bench, box: Box) -> list[Any]:
+    """Shuffle once, and return the cards in their new order."""
+    bench.call(_CALL, budget=_BUDGET)
+    held = box.held()
+    if sorted(map(card_name, held)) == sorted(map(card_name, box.values)):
+        box.want = held
+    elif box.walk()[1] is None and type(box.find()).__name__ == "Stack":
+        wanted, got = contrast(box.values, held)
+        clause = f"the deck holds {got}, and should hold the same cards as before"
+        bench.fail_after(Finding(clause, expected=f"{wanted} in any order", actual=got))
+    bench.inspect()
+    return held
+
+
+@contextmanager
+def _noting_ready_made_shuffles(used: list[str]) -> Iterator[None]:
+    originals = {name: getattr(random.Random, name) for name in ("shuffle", "sample")}
+
+    def noted(name: str) -> Any:
+        return lambda *args, **keywords: (used.append(name), originals[name](*args, **keywords))[1]  # type: ignore[func-returns-value]
+
+    for name in originals:
+        setattr(random.Random, name, noted(name))
+    try:
+        yield
+    finally:
+        for name, original in originals.items():
+            setattr(random.Random, name, original)
+
+
+def _keeps_its_cards(bench: Bench, size: int) -> None:
+    used: list[str] = []
+    shared_state = random.getstate()
+    box = _deck(bench, size)
+    with _noting_ready_made_shuffles(used):
+        _shuffled(bench, box)
+    if used or random.getstate() != shared_state:
+        bench.boxes = []
+        if used:
+            bench.fail(f"calls `{used[0]}`, which this step does not allow", "borrowed-shuffle")
+        bench.fail("takes its random numbers from the `random` module", "other-randomness")
+
+
+def _follows_its_seed(bench: Bench) -> None:
+    orders = []
+    for _ in range(2):
+        bench.clear()
+        orders.append([card_name(card) for card in _shuffled(bench, _deck(bench, 52))])
+    if orders[0] != orders[1]:
+        bench.boxes = []
+        bench.fail("gave two different orders from the same seed", "other-randomness")
+
+
+def _orders(bench: Bench, size: int, shuffles: int) -> Iterator[tuple[int, ...]]:
+    """Shuffles from one starting order, since even a biased shuffle evens out when repeated."""
+    box = _deck(bench, size)
+    deck, rng, cards = bench.scope["deck"], bench.scope["rng"], box.values
+    place = {card_name(card): index for index, card in enumerate(cards)}
+    known = {id(card): index for index, card in enumerate(cards)}
+    plain = vars(deck).keys() == {"cards"} and vars(deck.cards).keys() == {"top", "size"}
+    bench.last_call = (_CALL, ())
+    for _ in range(shuffles):
+        if plain:
+            attach(deck.cards, "Stack", bench.builder.nodes(cards))
+        else:
+            deck = bench.scope["deck"] = bench.builder.holder("Deck", cards)
+        bench.outcome = bench.runner.run(partial(deck.shuffle, rng), _BUDGET)
+        order, node = [], getattr(deck.cards, "top", None)
+        while node is not None and len(order) <= size:
+            value = node.value
+            order.append(
+                known[id(value)] if id(value) in known else place.get(card_name(value), -1)
+            )
+            node = node.next
+        if bench.outcome.error or sorted(order) != list(range(size)):
+            bench.boxes = []
+            bench.scene = f"On a deck of {size} cards, in one of many shuffles"
+            bench.fail(bench.outcome.problem or "lost or repeated a card")
+        yield tuple(order)
+    bench.boxes = []
+
+
+def _is_fair(bench: Bench, size: int, shuffles: int, limit: float) -> None:
+    counts = Counter(_orders(bench, size, shuffles))
+    possible = factorial(size)
+    fair = shuffles / possible
+    seen = [*counts.values(), *[0] * (possible - len(counts))]
+    if sum((count - fair) ** 2 / fair for count in seen) > limit:
+        bench.scene = f"In {shuffles:,} shuffles of the same {size} cards"
+        if counts.keys() == {tuple(range(size))}:
+            bench.fail("never changed their order")
+        bench.fail(
+            f"gave one order {max(seen):,} times and another {min(seen):,} times. Each of the "
+            f"{possible} orders should come up about {fair:.0f} times",
+            "biased-shuffle",
+        )
+
+
+def _mixes_the_whole_pack(bench: Bench) -> None:
+    on_top = Counter(card for order in _orders(bench, 52, _FULL_SHUFFLES) for card in order[:26])
+    for card, name in enumerate(PACK):
+        if on_top[card] in (0, _FULL_SHUFFLES):
+            bench.scene = f"In {_FULL_SHUFFLES} shuffles of the full pack"
+            half = "top" if on_top[card] else "bottom"
+            bench.fail(f"always put {name} in the {half} half", "biased-shuffle")

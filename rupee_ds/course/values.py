@@ -1,0 +1,112 @@
+"""Compares and shows what student code returns, without running any of it."""
+
+from __future__ import annotations
+
+from types import FunctionType, GeneratorType, MethodType
+from typing import Any
+
+_LONGEST = 160
+_PLAIN = (int, float, bool, str, type(None))
+
+
+def is_a(value: Any, class_name: str) -> bool:
+    kind = type(value)
+    return kind.__name__ == class_name or any(c.__name__ == class_name for c in kind.__mro__)
+
+
+def is_node(value: Any) -> bool:
+    return not isinstance(value, type) and hasattr(value, "next")
+
+
+def card_name(value: Any) -> str:
+    """The name of a Card, such as "10H", and "" for anything else."""
+    if is_a(value, "Card"):
+        rank, suit = getattr(value, "rank", None), getattr(value, "suit", None)
+        if type(rank) is str and type(suit) is str:
+            return rank + suit
+    return ""
+
+
+def same(actual: Any, expected: Any) -> bool:
+    if actual is expected:
+        return True
+    kind = type(expected)
+    if kind is list or kind is tuple:
+        return (
+            isinstance(actual, kind)
+            and len(actual) == len(expected)
+            and all(map(same, actual, expected))
+        )
+    if kind is int or kind is float:
+        return type(actual) in (int, float) and abs(actual - expected) < 1e-9
+    if kind is str:
+        return type(actual) is str and actual == expected
+    return card_name(actual) == card_name(expected) != ""
+
+
+def show(value: Any) -> str:
+    """A value as a sentence would give it."""
+    return _shorten(_text(value, 0), 0)
+
+
+def contrast(expected: Any, actual: Any) -> tuple[str, str]:
+    """Both values, shortened so that the first place where they differ stays in sight."""
+    texts = _text(expected, 0), _text(actual, 0)
+    alike = next((i for i, (a, b) in enumerate(zip(*texts, strict=False)) if a != b), None)
+    place = min(map(len, texts)) if alike is None else alike
+    return _shorten(texts[0], place), _shorten(texts[1], place)
+
+
+def literal(value: Any) -> str:
+    """Source code for one of a check's own values."""
+    if name := card_name(value):
+        return f"Card({name[:-1]!r}, {name[-1]!r})"
+    if _is_counting(value):
+        return f"list(range({len(value)}))"
+    if isinstance(value, (list, tuple)):
+        return _bracket(value, [literal(item) for item in value])
+    return repr(value)
+
+
+def _is_counting(value: Any) -> bool:
+    return type(value) is list and len(value) > 12 and same(value, list(range(len(value))))
+
+
+def _shorten(text: str, place: int) -> str:
+    if len(text) <= _LONGEST:
+        return text
+    start = max(0, min(place - _LONGEST // 2, len(text) - _LONGEST))
+    end = start + _LONGEST
+    return ("... " if start else "") + text[start:end] + (" ..." if end < len(text) else "")
+
+
+def _bracket(sequence: Any, items: list[str]) -> str:
+    if isinstance(sequence, tuple):
+        return f"({', '.join(items)}{',' * (len(items) == 1)})"
+    return f"[{', '.join(items)}]"
+
+
+def _text(value: Any, depth: int) -> str:
+    kind = type(value)
+    if kind is int and value.bit_length() > 200:
+        return "a huge number"
+    if kind in _PLAIN:
+        return repr(value[:2000] if kind is str else value)
+    if kind is list or kind is tuple:
+        if depth > 2:
+            return "..."
+        return _bracket(value, [_text(item, depth + 1) for item in value[: 400 >> 3 * depth]])
+    if name := card_name(value):
+        return name[:20]
+    if is_a(value, "Player") and type(getattr(value, "name", None)) is str:
+        return str(value.name[:40])
+    if isinstance(value, type):
+        return f"the class {value.__name__}"
+    if kind in (FunctionType, MethodType):
+        return f"the function {value.__name__} itself"
+    if kind is GeneratorType:
+        return "a generator"
+    if is_node(value) and depth < 3:
+        return f"the node that holds {_text(getattr(value, 'value', None), depth + 1)}"
+    name = kind.__name__[:40]
+    return f"{'an' if name[:1] in 'AEIOUaeiou' else 'a'} {name}"
