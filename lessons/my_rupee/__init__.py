@@ -1,0 +1,1 @@
+"""Your own game of Rupee, built one step at a time."""
