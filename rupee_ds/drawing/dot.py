@@ -21,16 +21,18 @@ BEND = 6
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
 
 
-def to_dot(scene: Scene) -> str:
+def to_dot(scene: Scene, *, outlines: bool = True) -> str:
+    """Without outlines, the graph has only the texts and the arrows."""
     from graphviz import Digraph
 
     boxes: dict[str, list[Box]] = defaultdict(list)
     for box in scene.boxes:
-        boxes[box.style].append(box)
+        if outlines or box.text or box.inside:
+            boxes[box.style].append(box)
     # Shared defaults and ready-made statements halve the time of Digraph.node and .edge.
     body = []
     for style in filter(boxes.__contains__, BOXES):
-        body.append(_box_defaults(style))
+        body.append(_box_defaults(style, outlines))
         for (width, height), alike in groupby(boxes[style], attrgetter("width", "height")):
             body.append(f"\tnode [width={width / 72:.4f} height={height / 72:.4f}]\n")
             body += map(_box_statement, alike)
@@ -47,8 +49,11 @@ def to_dot(scene: Scene) -> str:
 
 
 @cache
-def _box_defaults(style: str) -> str:
-    return _defaults("node", {**PLAIN_BOX, **BOXES[style]})
+def _box_defaults(style: str, outlines: bool) -> str:
+    attributes = {**PLAIN_BOX, **BOXES[style]}
+    if not outlines:
+        attributes.update(shape="none", style="")
+    return _defaults("node", attributes)
 
 
 @cache

@@ -138,11 +138,11 @@ class Painter:
             shell = "wrong shell"
         if mark := self.plan.marks.places.get((number, "value")):
             face = f"{mark} face"
-        name = self._box(f"node{number}", shell, (along, top), (grid.length(node), grid.thickness))
+        name = self._box(f"shell{number}", shell, (along, top), (grid.length(node), grid.thickness))
         start, length = self._face(number)
         text = value_text(value, "" if grid.upright else "\n")
         size = (length, grid.thickness - 2 * INSET)
-        self._box(f"value{number}", face, (start, top + INSET), size, text, name)
+        self._box(f"node{number}", face, (start, top + INSET), size, text, name)
         for field, link in node["links"].items():
             if not isinstance(link, int):
                 self._loose_link(node, field, spot)
@@ -211,7 +211,7 @@ class Painter:
         self.arrows.append(Arrow(f"node{number}", target, field, mark, points))
         if mark == WRONG:
             corner = (corners[0][0] - BADGE / 2, corners[0][1] - BADGE / 2)
-            self._box("", "badge", corner, (BADGE, BADGE), "!", f"node{number}")
+            self._box("", "badge", corner, (BADGE, BADGE), "!", f"shell{number}")
 
     def _flags(self, spot: Spot, flags: list[Label]) -> None:
         """Flags rise like stairs, so that each has an arrow of its own."""

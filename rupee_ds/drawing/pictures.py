@@ -14,9 +14,10 @@ from ..errors import RupeeError
 from .dot import to_dot
 from .layout import Layout
 from .marks import CHANGED, WRONG, Marks, Place, changes, differences, fault_marks, wrongly_lost
-from .render import page_svg, render
+from .render import render
 from .shapes import Scene
 from .styles import INK, PAPER
+from .svg import to_svg
 from .words import Narrator
 
 NOTEBOOK_WIDTH = 900
@@ -75,7 +76,7 @@ class Picture:
     @cached_property
     def svg(self) -> str:
         """An svg element. Inside a page, its ink is the colour of the text around it."""
-        return page_svg(self.dot, self._scene, self.text)
+        return to_svg(self._scene, self.text)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .svg, .png or .dot file, on white."""

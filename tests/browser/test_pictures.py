@@ -8,13 +8,13 @@ from tests.pictures import gallery
 
 pytestmark = pytest.mark.browser
 
-# Texts that leave their picture, or the box that Graphviz drew just before them.
+# Texts that leave their picture, or the topmost box under their middle.
 OVERFLOWING = """() => [...document.querySelectorAll('svg text')].filter(text => {
-    const inner = text.getBoundingClientRect(), box = text.previousElementSibling;
-    const middle = (inner.left + inner.right) / 2, around = box.getBoundingClientRect();
-    const boxed = box.tagName === 'rect' && around.left < middle && middle < around.right
-        && around.top < inner.top + 8 && inner.top + 8 < around.bottom;
-    const outer = boxed ? around : text.ownerSVGElement.getBoundingClientRect();
+    const inner = text.getBoundingClientRect(), svg = text.ownerSVGElement;
+    const x = inner.left + inner.width / 2, y = inner.top + inner.height / 2;
+    const outer = [svg, ...svg.querySelectorAll('rect')]
+        .map(box => box.getBoundingClientRect())
+        .findLast(box => box.left < x && x < box.right && box.top < y && y < box.bottom);
     return inner.left < outer.left || inner.right > outer.right;
 }).map(text => text.textContent)"""
 

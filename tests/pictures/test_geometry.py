@@ -22,6 +22,7 @@ def overlap(one, other):
 def blemishes(drawn):
     scene = drawn._scene
     boxes = {box.name: bounds(box) for box in scene.boxes if not box.inside}
+    outer = {box.name: box.inside or box.name for box in scene.boxes}
     found = [
         f"{one} overlaps {other}"
         for one, other in combinations(boxes, 2)
@@ -37,9 +38,9 @@ def blemishes(drawn):
             found += [
                 f"{title} crosses {name}"
                 for name, box in boxes.items()
-                if overlap(stretch, box) and (index, name) != (0, arrow.source)
+                if overlap(stretch, box) and (index, name) != (0, outer[arrow.source])
             ]
-        (x, y), target = arrow.corners[-1], boxes[arrow.target]
+        (x, y), target = arrow.corners[-1], boxes[outer[arrow.target]]
         if not overlap((x - 1, y - 1, x + 1, y + 1), target):
             found.append(f"{title} misses")
     for (one, first), (other, second) in combinations(stretches, 2):
@@ -111,4 +112,4 @@ def test_the_judge_sees_an_arrow_through_a_box():
     drawn = picture(snapshot({"head": linked([1, 2, 3])[0]}))
     arrows = {arrow.source: arrow for arrow in drawn._scene.arrows}
     arrows["node0"].corners[-1] = arrows["node2"].corners[-1]
-    assert "next from node0 to node1 crosses node2" in blemishes(drawn)
+    assert "next from node0 to node1 crosses shell2" in blemishes(drawn)

@@ -1,0 +1,59 @@
+"""A scene as an svg element with no ids, so that any number can share a page."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from html import escape
+from math import ceil
+from pathlib import Path
+
+from .dot import to_dot
+from .render import render
+from .shapes import Scene
+from .styles import BOXES
+
+_SHAPE = re.compile(r"\n(<(?:path|polygon|polyline|ellipse|text) .*)")
+# A suit on a line of its own. A plain Graphviz label has one size for all its lines.
+_SUIT = re.compile(r'font-size="15.00">([♣♦♥♠])<')
+
+
+def to_svg(scene: Scene, description: str) -> str:
+    # Graphviz writes a rounded box as a long path, which would take a third of the time.
+    boxes = "".join(
+        f'<rect x="{box.left:g}" y="{box.top:g}" {look}/>'
+        for box in scene.boxes
+        if (look := _look(box.style, box.width, box.height))
+    )
+    drawn = render(to_dot(scene, outlines=False), "svg").decode("utf-8")
+    # The first shape is Graphviz's white background.
+    shapes = _SUIT.sub(r'font-size="20" dy="3">\1<', "".join(_SHAPE.findall(drawn)[1:]))
+    width, height = ceil(scene.width), ceil(scene.height)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="rupee-picture" width="{width}" '
+        f'height="{height}" viewBox="0 0 {width} {height}" role="img" '
+        f'aria-label="{escape(" ".join(description.splitlines()))}">'
+        f"<desc>{escape(description)}</desc><style>{_stylesheet()}</style>{boxes}{shapes}</svg>"
+    )
+
+
+@lru_cache(maxsize=1024)
+def _look(style: str, width: float, height: float) -> str:
+    """The attributes of a rect, or "" for a style that is only text."""
+    paint = BOXES[style]
+    if paint["shape"] == "none":
+        return ""
+    radius = 7 if min(width, height) > 31 else 5
+    dashes = ' stroke-dasharray="5,3"' if "dashed" in paint["style"] else ""
+    return (
+        f'width="{width:g}" height="{height:g}" '
+        f'rx="{width / 2 if paint["shape"] == "circle" else radius:g}" '
+        f'fill="{paint["fillcolor"]}" stroke="{paint["color"]}" '
+        f'stroke-width="{paint.get("penwidth", 1)}"{dashes}'
+    )
+
+
+@cache
+def _stylesheet() -> str:
+    rules = Path(__file__).with_name("picture.css").read_text(encoding="utf-8").splitlines()
+    return "".join(rule for rule in rules if not rule.startswith("/*"))
