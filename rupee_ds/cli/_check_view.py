@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import groupby
 
 from rich.console import Console
@@ -47,9 +48,10 @@ def show(report: Report, workspace: Workspace, *, by_step: bool, watching: bool)
     listed = [s for s in report.steps if by_step or s.status not in ("pass", "todo")]
     if listed:
         console.print(Padding(_step_table(listed), (0, 0, 1, 0), expand=False))
-    if report.steps:
-        console.print(_lesson_table(report))
-    console.print(_totals(report))
+    console.print(_lesson_table(report))
+    console.print(_legend(report), end="\n\n")
+    score = f"Score: {show_points(report.score)} of {show_points(report.max_score)}"
+    console.print(score, style="bold")
     console.print(_plain(_next_step(report, workspace)), soft_wrap=True)
     if watching:
         console.print("Watching for saves. Ctrl-C stops.", style="dim")
@@ -79,16 +81,13 @@ def _lesson_table(report: Report) -> Table:
     return table
 
 
-def _totals(report: Report) -> Text:
-    statuses = [step.status for step in report.steps]
-    text = Text(f"\nScore: {show_points(report.score)} of {show_points(report.max_score)}", "bold")
-    line = Text.assemble(text)
-    for status, (mark, style, word) in _MARKS.items():
-        if status in statuses:
-            line.append_text(
-                Text.assemble("   ", (mark, style), f" {statuses.count(status)} {word}")
-            )
-    return line
+def _legend(report: Report) -> Text:
+    counts = Counter(step.status for step in report.steps)
+    return Text("   ").join(
+        Text.assemble((mark, style), f" {word}: {counts[status]}")
+        for status, (mark, style, word) in _MARKS.items()
+        if counts[status]
+    )
 
 
 def _next_step(report: Report, workspace: Workspace) -> str:
