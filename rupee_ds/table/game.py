@@ -16,7 +16,7 @@ from .records import Record, deal
 from .scores import ScoreLine, long_game_winner, score_sheet
 from .seats import MY_BOT, Seat, bot_maker, check_seats
 from .student_round import StudentRound
-from .view import View, WatchedRound, describe
+from .view import View, WatchedRound, describe, possessive
 from .xray import RefereeChains
 
 
@@ -110,7 +110,7 @@ class Table:
         return things | {self.hand_label(seat): hand for seat, hand in enumerate(source.hands)}
 
     def hand_label(self, seat: int) -> str:
-        return f"{self.names[seat]}'s hand"
+        return f"{possessive(self.names[seat])} hand"
 
     def hidden_cards(self, seat: int | None) -> set[str]:
         """The cards that lie face down for this seat: the deck and every other hand."""
@@ -153,7 +153,7 @@ class Table:
         if self.record:
             raise IllegalMove("This is a replay: step through it with undo and redo.")
         if self.bot_to_move:
-            raise IllegalMove(f"It is {self.names[self.turn]}'s turn.")
+            raise IllegalMove(f"It is {possessive(self.names[self.turn])} turn.")
         self._make(move, lambda: self._history.record(move))
 
     @property

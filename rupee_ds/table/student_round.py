@@ -10,6 +10,7 @@ from ..rules.cards import PACK
 from ..rules.referee import IllegalMove, Move, Referee
 from .bugs import StudentBug
 from .code import guarded
+from .view import possessive
 
 if TYPE_CHECKING:
     from ..checking.live import Package
@@ -105,7 +106,7 @@ class StudentRound:
             expect("the deck's size", len(game.deck), len(referee.deck))
             expect("the deck's order", _names(game.deck.cards), referee.deck, secret=True)
             for player, hand, laid in zip(game.players, referee.hands, referee.laid, strict=True):
-                held, whose = _names(player.hand), f"{player.name}'s"
+                held, whose = _names(player.hand), possessive(player.name)
                 expect(f"the size of {whose} hand", len(held), len(hand))
                 expect(f"a card in {whose} hand", sorted(held), sorted(hand), secret=True)
                 expect(f"the order of {whose} hand", held, hand, "Hand.add", secret=True)
@@ -119,7 +120,9 @@ class StudentRound:
             expect("the list of river options", options, referee.river_options(), step, secret=True)
             if referee.is_over:
                 for player, score in zip(game.players, referee.scores(), strict=True):
-                    expect(f"{player.name}'s score", player.score(), score, "Player.score")
+                    expect(
+                        f"{possessive(player.name)} score", player.score(), score, "Player.score"
+                    )
                 winners = sorted(referee.names[seat] for seat in referee.winners())
                 named = sorted(player.name for player in game.winners())
                 expect("the list of winners", named, winners, "Round.winners")

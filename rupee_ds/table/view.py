@@ -108,6 +108,10 @@ class WatchedRound(Referee):
         )
 
 
+def possessive(name: str) -> str:
+    return "your" if name.lower() == "you" else f"{name}'s"
+
+
 def describe(event: Event, names: list[str]) -> str:
     """One line of the log."""
     name, cards = names[event.seat], " ".join(event.cards)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from ..chains.building import Node, attach, link
 from ..rules.referee import Referee
@@ -39,7 +40,8 @@ class River(Pile):
     pass
 
 
-class Card(NamedTuple):
+@dataclass(frozen=True)
+class Card:
     rank: str
     suit: str
 

@@ -150,6 +150,7 @@ def test_the_xray_holds_the_game_in_sound_chains(code):
     def values(label):
         return [node["value"]["text"] for node in snapshot({"": things[label]})["nodes"]]
 
+    assert all(node["value"]["card"] for node in snapshot({"": things["deck"]})["nodes"])
     assert values("river") == table.view(0).river
     assert len(values("deck")) == table.view(0).deck_size
     assert table.names[table.turn] in values("turns")[0]

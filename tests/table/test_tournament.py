@@ -71,6 +71,7 @@ def test_a_bot_plays_the_same_in_a_notebook_and_in_its_own_process(tmp_path, run
         ("[0 for _ in iter(int, 1)]", "never finished"),
         ("__import__('time').sleep(99)", "sleep"),
         ("__import__('os')._exit(0)", "exit"),
+        ("__import__('re').match('(a*)*b', 'a' * 60)", "never finished"),
         ("input()", "input"),
         ("return 0, view.unseen[:3]", "It tried to take"),
         ("return 'draw'", "must return None or (position, match)"),
