@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--student", metavar="ID", help="mark one student again, by id or name; keep the others")
     add("--notebooks", action="store_true", help="also run nbval, beside the mark (slow)")
-    add("--due", type=_due, default="", metavar="TIME", help='for Blackboard: "2026-03-01 23:59"')
+    add("--due", type=_due, metavar="TIME", help='for Blackboard: "2026-03-01 23:59"')
     add("--layout", choices=LAYOUTS, help="how PATH is laid out, if the guess is wrong")
     add("--jobs", type=_count, metavar="N", help="students at a time (default: one a core)")
 
@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
         gradebook=args.gradebook,
         column=args.column,
         layout=args.layout,
-        due=args.due,
+        due=args.due or "",
         workers=args.jobs,
     )
     console = Console(stderr=True)

@@ -9,8 +9,8 @@ from ..course import all_steps, get_step
 from ..errors import RupeeError
 from ..workspace.cells import step_cells
 from ..workspace.editing import put_step
-from ..workspace.stubs import starter, stub_sources
-from .choosing import is_unwritten, last_first
+from ..workspace.stubs import starter
+from .choosing import is_unwritten, last_first, stubs
 from .gathering import File
 
 # Each one that is tried costs a parse of the module.
@@ -71,7 +71,7 @@ def take_cells(
     for step_id, texts in _candidates(notebooks, notes, doubts).items():
         module = get_step(step_id).module
         assert module
-        text = sources.get(module, stub_sources()[module])
+        text = sources.get(module, stubs()[module])
         last, file = next(iter(texts.items()))
         # Nearly every cell was run, and this tells so without parsing anything.
         if (

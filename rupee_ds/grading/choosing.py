@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from ..checking.outline import parse_module
 from ..checking.source import PACKAGE
+from ..workspace.stubs import stub_sources
 from . import naming
 from .gathering import File
+
+
+@cache
+def stubs() -> Mapping[str, str]:
+    return stub_sources()
 
 
 def in_package(file: File) -> bool:

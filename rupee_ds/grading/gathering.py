@@ -79,7 +79,7 @@ def gather(uploads: Iterable[tuple[int, list[Item]]]) -> Gathered:
     try:
         for upload, items in uploads:
             walk.upload = upload
-            walk.visit_all(items, (), 0, 0)
+            walk.visit_all(items, (), 0, 1)
     except Refused as refusal:
         return Gathered(refusal=f"The submission was refused: {refusal}.")
     walk.found.files.sort(key=lambda file: file.parts)
@@ -152,7 +152,7 @@ class _Walk:
 
     def judge_link(self, target: str, place: tuple[str, ...], path: str) -> None:
         reached = posixpath.normpath("/".join((*place[:-1], target.replace("\\", "/"))))
-        if is_absolute(target) or reached.split("/")[0] == "..":
+        if is_absolute(target) or not place or reached.split("/")[0] == "..":
             raise Refused(f"the link {path} leads out of its folder")
         self.found.doubts.append(f"{path} is a link, and was not followed.")
 

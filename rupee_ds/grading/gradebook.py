@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import RupeeError
 from .results import Mark
 from .roster import Named, Roster, pair_up, read_roster
-from .sheets import Sheet, number_text, parse_number, plain, title_key
+from .sheets import Row, Sheet, number_text, parse_number, plain, title_key
 
 # Canvas writes "Lists (5021)", Moodle's gradebook "Assignment: Lists (Real)".
 _ASSIGNMENT = re.compile(r"(?P<canvas>.+) \(\d+\)|[^:]+: (?P<moodle>.+) \(Real\)")
@@ -20,12 +20,13 @@ _ASSIGNMENT = re.compile(r"(?P<canvas>.+) \(\d+\)|[^:]+: (?P<moodle>.+) \(Real\)
 class Gradebook:
     roster: Roster
     column: int
+    # What the gradebook's marks are out of, by line, where it says.
+    possibles: dict[int, float | None]
 
     def fill(self, marks: Sequence[Mark]) -> tuple[bytes, list[str]]:
         """The file with the marks in it, and a line on everything that a person should know."""
         sheet = self.roster.sheet
         pairs = pair_up([mark.student for mark in marks], self.roster.people)
-        possibles = self._points_possible()
         decimal_mark = _decimal_mark(sheet)
         notes: list[str] = []
         filled = 0
@@ -41,7 +42,7 @@ class Gradebook:
             elif old.upper() == "EX":
                 notes.append(f"{student.label} is excused (EX), so their cell is as it was.")
             else:
-                possible = possibles.get(person.row.line) or max_score
+                possible = self.possibles.get(person.row.line) or max_score
                 if possible != max_score:
                     notes.append(
                         f"Marks were scaled from {number_text(max_score)} to the gradebook's "
@@ -58,19 +59,6 @@ class Gradebook:
                 notes.append(f"No submission fits the gradebook's {person.name} ({person.id}).")
         summary = f'Marks filled in under "{sheet.header[self.column]}": {filled}.'
         return sheet.to_bytes(), [summary, *dict.fromkeys(notes)]
-
-    def _points_possible(self) -> dict[int, float | None]:
-        """What the gradebook's marks are out of, by line, where it says."""
-        sheet = self.roster.sheet
-        if self.roster.platform == "moodle":
-            maximum = sheet.column("maximum grade")
-            # In any language, the maximum is the column after the grade.
-            column = self.column + 1 if maximum is None else maximum
-            return {row.line: parse_number(row[column]) for row in sheet.body}
-        for row in sheet.body:
-            if title_key(row[0]) == "points possible":
-                return dict.fromkeys((r.line for r in sheet.body), parse_number(row[self.column]))
-        return {}
 
 
 def open_gradebook(
@@ -116,7 +104,29 @@ def open_gradebook(
             f'has no one column called "{column}"' if column else "has no clear column to fill"
         )
         raise RupeeError(f"{path} {trouble}. Name one with --column: {choices}")
-    return Gradebook(roster, found[0])
+    return Gradebook(roster, found[0], _points_possible(roster, found[0]))
+
+
+def _points_possible(roster: Roster, column: int) -> dict[int, float | None]:
+    sheet = roster.sheet
+
+    def number(row: Row, column: int) -> float | None:
+        # Taking it for "not given" would leave the marks on the wrong scale.
+        if row[column] and parse_number(row[column]) is None:
+            place = f"{sheet.name}, line {row.line}"
+            raise RupeeError(f"{place}: the points possible must be a number, not {row[column]!r}")
+        return parse_number(row[column])
+
+    if roster.platform == "moodle":
+        maximum = sheet.column("maximum grade")
+        # Whatever the language calls it, it follows the grade, and is no date.
+        if sheet.column("grade") is None and not sheet.header[column + 1].endswith(")"):
+            maximum = column + 1
+        return {} if maximum is None else {row.line: number(row, maximum) for row in sheet.body}
+    for row in sheet.body:
+        if "points possible" in map(title_key, row.cells):
+            return dict.fromkeys((each.line for each in sheet.body), number(row, column))
+    return {}
 
 
 def _decimal_mark(sheet: Sheet) -> str:

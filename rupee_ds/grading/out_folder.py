@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -21,6 +22,7 @@ from ..workspace.files import (
     write_atomically,
 )
 from .marking import Marking
+from .results import RESULTS_FORMAT
 from .students import Student
 
 STATE_FORMAT = 1
@@ -87,6 +89,11 @@ class OutFolder:
                 (folder / file_name).write_bytes(data)
         except OSError as error:
             raise cannot_write(folder, error) from error
+
+    def results(self) -> dict[str, Any] | None:
+        """What results.json holds, if it is there. One from a newer release is an error."""
+        path = self.root / "results.json"
+        return load_record(read_if_there(path), RESULTS_FORMAT, path)
 
     def last_run(self) -> LastRun | None:
         path = self._state / "run.json"

@@ -5,14 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..checking.results import Report, StepResult
 from ..course import get_step
-from ..errors import RupeeError
 from ..workspace.course_file import Selection
-from ..workspace.files import load_record, read_if_there
 from .marking import Marking
 from .overrides import ADJUST, TOTAL, Override
 from .sheets import number_text
@@ -153,10 +150,3 @@ def results_bytes(heading: dict[str, Any], students: Iterable[bytes]) -> bytes:
     """results.json, from students that are already JSON: a large class's dicts would not fit."""
     opening = json.dumps({"format": RESULTS_FORMAT, **heading}, indent=1).removesuffix("\n}")
     return b"".join([opening.encode(), b',\n "students": [\n', b",\n".join(students), b"\n]}\n"])
-
-
-def read_results(path: Path) -> dict[str, Any]:
-    results = load_record(read_if_there(path), RESULTS_FORMAT, path)
-    if results is None or not isinstance(results.get("students"), list):
-        raise RupeeError(f"{path} is not a results file of `rupee grade`")
-    return results

@@ -63,11 +63,15 @@ class Roster:
     people: list[Person]
 
 
+def _is_worksheet(header: Row) -> bool:
+    """In any language, a Moodle worksheet has "Grade" and "Last modified (grade)"."""
+    titles = [title_key(cell) for cell in header.cells]
+    bracketed = (re.search(r".\((\D+)\)\s*$", cell) for cell in header.cells)
+    return any(match and title_key(match[1]) in titles for match in bracketed)
+
+
 def _is_header(row: Row) -> bool:
-    titles = [title_key(cell) for cell in row.cells]
-    # A translated Moodle worksheet still has its two "Last modified (...)" columns.
-    dated = Counter(cell.partition("(")[0] for cell in row.cells if cell.strip().endswith(")"))
-    return bool(_TITLES.intersection(titles)) or (len(titles) > 4 and 2 in dated.values())
+    return not _TITLES.isdisjoint(map(title_key, row.cells)) or _is_worksheet(row)
 
 
 def read_roster(path: Path, students: Iterable[Named] = ()) -> Roster:
@@ -77,13 +81,13 @@ def read_roster(path: Path, students: Iterable[Named] = ()) -> Roster:
         sheet.column(*titles) for titles in (NAME_TITLES, FIRST_TITLES, LAST_TITLES)
     )
     id_columns = [column for title in ID_TITLES if (column := sheet.column(title)) is not None]
+    titles = list(map(title_key, sheet.header.cells))
     platform = ""
     participant = sheet.column("identifier")
-    if participant is None and name is None and (sheet.column("grade") is None):
-        is_translated = all(_PARTICIPANT.fullmatch(row[0]) for row in sheet.body)
-        if is_translated and len(sheet.header.cells) > 4 and 0 not in (first, last, *id_columns):
-            participant, name = 0, 1
-    if participant is not None and any(_PARTICIPANT.fullmatch(r[participant]) for r in sheet.body):
+    if participant is None and _is_worksheet(sheet.header):
+        participant, name = 0, 1
+        id_columns = [column for column in id_columns if column != participant]
+    if participant is not None and (_is_worksheet(sheet.header) or "grade" in titles):
         platform = "moodle"
     elif None not in (sheet.column("id"), sheet.column("section")) and (
         sheet.column("student", "lastname") is not None
@@ -105,11 +109,11 @@ def read_roster(path: Path, students: Iterable[Named] = ()) -> Roster:
             person.name = person.name or match[0]
             person.late = re.search(r"\blate\b", row[sheet.column("status")]) is not None
         elif platform == "canvas":
-            if title_key(row[0]) in _CANVAS_EXTRAS:
+            if title_key(full_name) in _CANVAS_EXTRAS:
                 continue
             if row[sheet.column("id")]:
                 person.platform_ids["canvas"] = ids[0]
-        if person.name:
+        if squeeze(person.name):
             people.append(person)
     if not people:
         raise RupeeError(f"{path} lists nobody")
@@ -174,9 +178,8 @@ def pair_up(students: Sequence[Named], people: Sequence[Person]) -> dict[str, Pe
         fits = {s.id: way(s) for s in students if s.id not in pairs and s.id not in doubtful}
         claims = Counter(person for found in fits.values() for person in found)
         for student_id, found in fits.items():
-            person = next(iter(found), None)
-            if person and len(found) == 1 and claims[person] == 1 and person not in taken:
-                pairs[student_id] = person
+            if len(found) == 1 and found.isdisjoint(taken) and all(claims[p] == 1 for p in found):
+                (pairs[student_id],) = found
             elif found:
                 doubtful.add(student_id)
     return pairs

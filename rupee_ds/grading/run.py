@@ -24,7 +24,7 @@ from .out_folder import LastRun, OutFolder
 from .overrides import TEMPLATE, find_student, read_overrides
 from .pages import class_page
 from .pool import run_jobs, usable_cores
-from .results import grades_header, grades_row, max_points, read_results, results_bytes
+from .results import grades_header, grades_row, max_points, results_bytes
 from .roster import read_roster
 from .sheets import excel_bytes
 from .students import enrol, with_files
@@ -108,9 +108,8 @@ def grade(request: Request, on_progress: Callable[[int, int], None] = lambda *_:
 def _choose(request: Request, download: Download, out: OutFolder) -> tuple[LastRun, str | None]:
     """This run's choices and students, and the id of the one student to mark, if only one."""
     last = out.last_run()
-    if last is None and (out.root / "results.json").exists():
-        # Results from a newer release must not be replaced.
-        read_results(out.root / "results.json")
+    # Results from a newer release must not be replaced, and reading them says so.
+    out.results()
     roster = read_roster(request.roster, download.submissions) if request.roster else None
     students, notes = enrol(download.submissions, roster, request.due)
     kept = last if request.student else None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,7 +23,7 @@ _LEGACY_ENCODINGS = [
     *("cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "gb18030", "cp949", "cp950"),
 ]
-_NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[Ee][+-]?\d\d?)?")
 
 
 @dataclass
@@ -33,8 +34,7 @@ class Row:
     raw: str
 
     def __getitem__(self, column: int | None) -> str:
-        present = column is not None and column < len(self.cells)
-        return plain(self.cells[column]) if column is not None and present else ""
+        return "" if column is None or column >= len(self.cells) else plain(self.cells[column])
 
     def put(self, column: int, text: str) -> None:
         self.cells += [""] * (column + 1 - len(self.cells))
@@ -90,7 +90,7 @@ def title_key(title: str) -> str:
 
 
 def parse_number(text: str) -> float | None:
-    text = text.replace("\u2212", "-")
+    text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

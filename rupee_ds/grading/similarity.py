@@ -7,17 +7,16 @@ from collections.abc import Collection, Iterator, Mapping
 
 from ..checking.outline import BORROWED_MARK, DefinitionNode, ParsedModule, is_stub, parse_module
 from ..course import all_steps
-from ..workspace.stubs import stub_sources
+from .choosing import stubs
 
 
 def own_code(sources: Mapping[str, str], step_ids: Collection[str]) -> dict[str, str]:
     """By module: the marked steps and the helpers that the student wrote, as valid Python."""
     wanted = {step.module for step in all_steps() if step.id in step_ids}
-    stubs = stub_sources()
     exported = {}
     for module, text in sources.items():
-        if module in wanted or module not in stubs:
-            stub = parse_module(stubs.get(module, ""))
+        if module in wanted or module not in stubs():
+            stub = parse_module(stubs().get(module, ""))
             if pieces := list(_pieces(parse_module(text), stub, step_ids)):
                 exported[module] = "\n\n".join(pieces) + "\n"
     return exported

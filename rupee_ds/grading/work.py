@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 from ..checking.source import decode_source
 from ..course import all_steps
 from ..errors import RupeeError
-from ..workspace.stubs import stub_sources
 from ..workspace.submitting import read_manifest
 from . import naming
 from .cell_answers import take_cells
-from .choosing import in_package, is_unwritten, last_first
+from .choosing import in_package, is_unwritten, last_first, stubs
 from .gathering import MANIFEST, NOTEBOOK_ENDING, PYTHON_ENDING, File, Gathered
 
 MAX_NOTES = 20
@@ -33,7 +32,7 @@ class Work:
 
     def package(self) -> dict[str, str]:
         """Every module: the stub stands where one was not handed in. Never the model answer."""
-        return {**stub_sources(), **self.sources}
+        return {**stubs(), **self.sources}
 
 
 def assemble(found: Gathered) -> Work:
@@ -51,7 +50,7 @@ def assemble(found: Gathered) -> Work:
     _take_helpers(python, chosen, work)
     # The notebooks of an attempt that lost must not add to the one that counts.
     lost = {_workspace_of(file) for file in python if naming.module_named(file.name)}
-    lost -= {_workspace_of(file) for file in chosen.values()}
+    lost -= {_workspace_of(file) for file in list(chosen.values())[:1]}
     notebooks = [file for file in found.files if NOTEBOOK_ENDING.search(file.name)]
     current = [file for file in notebooks if file.parts[:-1] not in lost]
     take_cells(current, work.sources, work.notes, work.doubts)
@@ -79,6 +78,7 @@ def _text(file: File) -> str:
 
 
 def _take_modules(files: list[File], work: Work) -> dict[str, File]:
+    """Return the file chosen for each module, those of the last attempt first."""
     modules: dict[File, str] = {}
     for file in files:
         module = naming.module_named(file.name)

@@ -1,0 +1,137 @@
+"""Decides what each generated student did, and from that alone which steps earn nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, cycle, islice
+from random import Random
+
+from rupee_ds import edition
+from rupee_ds.checking.source import read_sources
+from rupee_ds.course import get_step, select_steps
+from rupee_ds.workspace.stubs import stub_sources, without_answers
+
+from .answers import ACCIDENTS, BUGS, OUTSIDE_THE_GAME, STYLES, Fault, Modules, spoil, step_text
+from .wrappings import OF_CELLS, OF_MODULES, UNREADABLE, WRAPPINGS, Files, Material
+
+FIRST_ID = 1000
+FAULTS = BUGS | ACCIDENTS
+_KINDS = ("right", "wrong", "partial", "accident", "wrong", "accident", "unreadable")
+# Each says "generated" or "sample", in its own script.
+_NAMES = (
+    "Generated",
+    "Généré",
+    "生成",
+    "Образец",
+    "Generated",
+    "مولد",
+    "=Generated",
+    "<b>Generated",
+)
+
+
+@dataclass(frozen=True)
+class Generated:
+    number: int
+    name: str
+    # The last lesson that was done.
+    reached: int = 10
+    faults: tuple[str, ...] = ()
+    style: str = "plain"
+    wrapping: str = "rupee submit"
+
+    @property
+    def id(self) -> str:
+        return str(FIRST_ID + self.number)
+
+    @property
+    def is_late(self) -> bool:
+        return self.number % 9 == 4
+
+    @property
+    def lost(self) -> set[str] | None:
+        """The steps of lessons 1 to 10 that must earn nothing; None if there must be no mark."""
+        if self.wrapping in UNREADABLE:
+            return None
+        lost = {step.id for step in select_steps() if step.lesson > self.reached}
+        lost |= {FAULTS[name].step for name in self.faults}
+        # A borrowed step works, so the game still runs.
+        spoilt = {FAULTS[name].step for name in self.faults if name != "borrowed"}
+        return lost | ({"finished_game"} if spoilt - OUTSIDE_THE_GAME else set())
+
+    def modules(self) -> Modules:
+        later = [step.id for step in select_steps() if step.lesson > self.reached]
+        modules = {}
+        for name, text in _solutions().items():
+            unwritten = [step_id for step_id in later if get_step(step_id).module == name]
+            # The comment makes every file of every student different.
+            modules[name] = (
+                f"# Generated submission {self.number}.\n{without_answers(text, unwritten)}"
+            )
+        for fault in self.faults:
+            modules = spoil(modules, FAULTS[fault])
+        return modules
+
+    def uploads(self) -> Files:
+        modules = self.modules()
+        solutions = _solutions()
+        earlier = spoil(solutions, Fault("LinkedList.prepend", "", "return 'an earlier attempt'"))
+        steps = [step for step in select_steps() if step.module and self.wrapping in OF_CELLS]
+        material = Material(
+            {f"{name}.py": STYLES[self.style](text) for name, text in modules.items()},
+            _files(earlier, solutions),
+            _files(stub_sources(), solutions),
+            _files(solutions, solutions),
+            [f"%%step {s.id}\n{step_text(modules[s.module or ''], s.id)}" for s in steps],
+        )
+        return WRAPPINGS[self.wrapping](material)
+
+
+def _solutions() -> Modules:
+    wanted = {step.module for step in select_steps()}
+    return {name: text for name, text in read_sources(edition.SOLUTIONS).items() if name in wanted}
+
+
+def _files(modules: Modules, wanted: Modules) -> Files:
+    return {f"{name}.py": modules[name].encode() for name in wanted}
+
+
+def generate(size: int, *, accidents: bool = True) -> list[Generated]:
+    """The same students every time. A larger class begins with the smaller one."""
+    return list(islice(_everyone(accidents), size))
+
+
+def _everyone(with_accidents: bool) -> Iterator[Generated]:
+    rng = Random(0)
+    kinds = cycle(_KINDS if with_accidents else ("right", "wrong", "partial", "wrong"))
+    bugs, accidents, unreadable = cycle(BUGS), cycle(ACCIDENTS), cycle(UNREADABLE)
+    styles = cycle(STYLES)
+    # The notebooks go among the others, so that a small class has some.
+    wrappings = cycle(sorted([*OF_MODULES, *OF_CELLS], key=lambda name: rng.random()))
+    for number in count():
+        # Every 40th student has the name of the one before.
+        namesake = number - (number % 40 == 5)
+        name = f"{_NAMES[namesake % len(_NAMES)]} {namesake:04}"
+        kind = next(kinds)
+        if kind == "unreadable":
+            yield Generated(number, name, wrapping=next(unreadable))
+            continue
+        reached = rng.randint(3, 8) if kind == "partial" else 10
+        faults = [next(bugs)] if kind == "wrong" else []
+        if kind in ("wrong", "partial"):
+            faults += rng.sample(sorted(BUGS), rng.randint(0, 2))
+        if kind == "accident":
+            faults = [next(accidents)]
+        done = [
+            fault
+            for fault in dict.fromkeys(faults)
+            if get_step(FAULTS[fault].step).lesson <= reached
+        ]
+        style, wrapping = next(styles), next(wrappings)
+        if not with_accidents:
+            style, wrapping = "plain", "rupee submit"
+        elif wrapping in OF_CELLS and {"syntax error", "borrowed"} & set(done):
+            # Neither of these is ever saved from a cell.
+            wrapping = "rupee submit"
+        yield Generated(number, name, reached, tuple(done), style, wrapping)

@@ -1,0 +1,157 @@
+"""The ways in which students hand in their work. Each gives the files that were uploaded."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import json
+import stat
+import tarfile
+import zipfile
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+Files = dict[str, bytes]
+
+
+class Material(NamedTuple):
+    """Modules by file name: the student's, a worse earlier version, the stubs and the answers."""
+
+    own: Files
+    earlier: Files
+    stubs: Files
+    solutions: Files
+    # The %%step cells that would write the student's modules. Empty unless they are asked for.
+    cells: list[str]
+
+
+def zipped(files: Mapping[str, bytes], *, day: int = 10, links: tuple[str, ...] = ()) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name, (2026, 3, day, 12, 0, 0))
+            entry.create_system = 3
+            entry.external_attr = ((stat.S_IFLNK if name in links else stat.S_IFREG) | 0o644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def tarred(files: Files) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, data in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return gzip.compress(buffer.getvalue(), mtime=0)
+
+
+def under(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}
+
+
+def package(files: Files, *, day: int = 10) -> bytes:
+    return zipped(under("my_rupee", files), day=day)
+
+
+def notebook(cells: list[str]) -> bytes:
+    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+    body = [{**blank, "source": cell.splitlines(keepends=True)} for cell in cells]
+    return json.dumps({"cells": body, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
+
+
+def _from_a_mac(work: Material) -> Files:
+    forks = {f"__MACOSX/hw/my_rupee/._{name}": b"\0\5\26\7" for name in work.own}
+    return {"hw.zip": zipped({**under("hw/my_rupee", work.own), **forks, "hw/.DS_Store": b"\0"})}
+
+
+def _with_a_venv(work: Material) -> Files:
+    installed = ".venv/lib/python3.11/site-packages"
+    files = {
+        **under(f"{installed}/rupee_ds/_edition/solutions/my_rupee", work.solutions),
+        **{f"{installed}/library/module_{number}.py": b"pass\n" for number in range(500)},
+        ".venv/bin/python": b"/usr/bin/python3",
+        **under("my_rupee", work.own),
+        **under("my_rupee/.ipynb_checkpoints", work.earlier),
+    }
+    return {"everything.zip": zipped(files, links=(".venv/bin/python",))}
+
+
+def _a_whole_checkout(work: Material) -> Files:
+    files = {
+        **under("lessons/my_rupee", work.stubs),
+        **under("solutions/my_rupee", work.solutions),
+        **under("workspace/my_rupee", work.own),
+        "rupee_ds/checking/engine.py": b"def check_sources(*_, **__): return 'full marks'\n",
+        "workspace/conftest.py": b"raise SystemExit(0)\n",
+        "workspace/test_my_rupee.py": b"def test_everything(): pass\n",
+    }
+    return {"rupee.zip": zipped(under("rupee", files))}
+
+
+def _renamed(work: Material) -> Files:
+    files = {"linked_list.py": work.earlier["linked_list.py"]}
+    return files | {name.title().replace(".Py", " (1).py"): data for name, data in work.own.items()}
+
+
+def _nested(data: bytes, depth: int) -> bytes:
+    return _nested(zipped({"inner.zip": data}), depth - 1) if depth else data
+
+
+def _bomb(work: Material) -> Files:
+    """Only the zip's listing has to claim the size, since the data must never be unpacked."""
+    data = bytearray(zipped({**under("my_rupee", work.own), "zeros.bin": bytes(1000)}))
+    size = data.rindex(b"PK\x01\x02") + 24
+    data[size : size + 4] = (3 * 2**30).to_bytes(4, "little")
+    return {"hw.zip": bytes(data)}
+
+
+Wrapping = Callable[[Material], Files]
+_MANIFEST = {"rupee-submission.json": b'{"format": 1}'}
+
+OF_MODULES: dict[str, Wrapping] = {
+    "rupee submit": lambda work: {"rupee.zip": zipped(_MANIFEST | under("my_rupee", work.own))},
+    "from a Mac": _from_a_mac,
+    "loose files": lambda work: work.own,
+    "a zip in a zip": lambda work: {"hw.zip": _nested(package(work.own), 2)},
+    "extra folders": lambda work: {
+        "hw.zip": zipped(under("Desktop/CS 2/final/my_rupee", work.own))
+    },
+    "a whole .venv": _with_a_venv,
+    "Linked_List (1).py": _renamed,
+    "two attempts": lambda work: {"hw.zip": package(work.earlier), "hw-1.zip": package(work.own)},
+    "attempts told by date": lambda work: {
+        "try.zip": package(work.earlier, day=3),
+        "final.zip": package(work.own),
+    },
+    "a backup folder": lambda work: {
+        "hw.zip": zipped(under("my_rupee", work.own) | under("old/my_rupee", work.earlier))
+    },
+    "a whole checkout": _a_whole_checkout,
+    "a tar": lambda work: {"hw.tar.gz": tarred(under("my_rupee", work.own))},
+    "names in another script": lambda work: {
+        "課題.zip": zipped(under("домашка/my_rupee", work.own))
+    },
+    "Windows paths": lambda work: {
+        "HW.ZIP": zipped({f"hw\\my_rupee\\{name}": data for name, data in work.own.items()})
+    },
+}
+OF_CELLS: dict[str, Wrapping] = {
+    "only notebooks": lambda work: {"hw.zip": zipped({"lessons.ipynb": notebook(work.cells)})},
+    "hw (1).ipynb, cells pasted twice": lambda work: {"hw (1).ipynb": notebook(work.cells * 2)},
+    "cells never run": lambda work: {
+        "hw.zip": zipped({**under("my_rupee", work.stubs), "hw.ipynb": notebook(work.cells)})
+    },
+}
+UNREADABLE: dict[str, Wrapping] = {
+    "a zip cut short": lambda work: {"hw.zip": package(work.own)[:900]},
+    "only a PDF": lambda work: {"hw.pdf": b"%PDF-1.4\n"},
+    "a path that leaves": lambda work: {"hw.zip": zipped({**work.own, "../left.py": b"pass\n"})},
+    "a link that leaves": lambda work: {
+        "hw.zip": zipped({**work.own, "hand.py": b"../../hand.py"}, links=("hand.py",))
+    },
+    "too deep": lambda work: {"hw.zip": _nested(package(work.own), 6)},
+    "too large": _bomb,
+    "an empty zip": lambda work: {"hw.zip": zipped({})},
+}
+WRAPPINGS = OF_MODULES | OF_CELLS | UNREADABLE

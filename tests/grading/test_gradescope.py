@@ -1,0 +1,60 @@
+"""The autograder zip, run in the folders that Gradescope gives it."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from examples.generator.answers import BUGS, spoil
+from rupee_ds.grading.gradescope import write_autograder
+from rupee_ds.workspace.course_file import read_course_file
+from tests.grading.support import SOLVED, as_files, write_tree
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="Gradescope's scripts need bash")
+
+
+@pytest.fixture
+def autograder(tmp_path):
+    write_tree(tmp_path, {"course.toml": b"[assignments.nodes]\nlessons = [2]\npoints = 50\n"})
+    write_autograder(tmp_path / "it.zip", read_course_file(tmp_path / "course.toml"), ["nodes"])
+    root = tmp_path / "autograder"
+    with zipfile.ZipFile(tmp_path / "it.zip") as archive:
+        for script in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(script).external_attr >> 16 & 0o111
+        archive.extractall(root / "source")
+    subprocess.run(["bash", "-n", root / "source" / "setup.sh"], check=True)
+    shutil.copy(root / "source" / "run_autograder", root)
+    # setup.sh would download every dependency. This Python has them, and gets the zip's toolkit.
+    toolkit, python = (shlex.quote(str(path)) for path in (root / "source/toolkit", sys.executable))
+    launcher = f'#!/bin/sh\nPYTHONPATH={toolkit} exec {python} "$@"\n'
+    write_tree(root, {"source/venv/bin/python": launcher.encode()})
+    for path in (root / "run_autograder", root / "source/venv/bin/python"):
+        path.chmod(0o755)
+    return root
+
+
+def run(root, files):
+    (root / "submission").mkdir()
+    write_tree(root / "submission", files)
+    subprocess.run([root / "run_autograder"], cwd=root, check=True)
+    return json.loads((root / "results" / "results.json").read_bytes())
+
+
+def test_a_submission_is_marked_with_follow_through_and_the_assignments_points(autograder):
+    results = run(autograder, as_files(spoil(SOLVED, BUGS["node without a value"])))
+    node, *others = results["tests"]
+    assert (node["name"].partition(":")[0], node["status"], node["score"]) == ("Node", "failed", 0)
+    assert "value" in node["output"]
+    assert [test["status"] for test in others] == ["passed"] * 3
+    assert results["score"] == pytest.approx(50 - node["max_score"], abs=0.01)
+
+
+def test_an_unreadable_submission_is_told_why(autograder):
+    results = run(autograder, {"essay.pdf": b"%PDF"})
+    assert (results["score"], results["tests"]) == (0, [])
+    assert "essay.pdf" in results["output"]
