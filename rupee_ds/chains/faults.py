@@ -30,7 +30,7 @@ def find_faults(graph: Graph) -> list[Fault]:
     return [*faults, *_shared(graph, named), *_shared(graph, bare)]
 
 
-def count_nodes(count: int) -> str:
+def _count_nodes(count: int) -> str:
     return "1 node" if count == 1 else f"{count:,} nodes"
 
 
@@ -131,7 +131,7 @@ def _container_faults(
             yield from _cut_off(graph, link, chains, f"{first} of {name}")
     if holder["size"] is not None and holder["size"] != str(len(chain)):
         message = f"The size of {name} is {holder['size']}, but its chain has"
-        yield _fault("wrong-size", f"{message} {count_nodes(len(chain))}.", [(name, "size")])
+        yield _fault("wrong-size", f"{message} {_count_nodes(len(chain))}.", [(name, "size")])
 
 
 def _cut_off(graph: Graph, start: int, chains: list[list[int]], source: str) -> Iterator[Fault]:
@@ -145,7 +145,7 @@ def _cut_off(graph: Graph, start: int, chains: list[list[int]], source: str) -> 
             adrift.append(link)
             waiting += graph.links[link].values()
     if adrift:
-        which = f"{count_nodes(len(adrift))} are"
+        which = f"{_count_nodes(len(adrift))} are"
         if len(adrift) == 1:
             which = f"The node holding {graph.value(start)['text']} is"
         message = f"{which} cut off: following next from the {source} never gets there."
@@ -191,8 +191,9 @@ def _shared(graph: Graph, chains: list[tuple[str, list[int]]]) -> Iterator[Fault
         if other not in reported and not places[one].isdisjoint(places[other]):
             reported.add(other)
             common = [place for place in chains[other][1] if place in places[one]]
+            verb = "is" if len(common) == 1 else "are"
             message = (
-                f"There {'is' if len(common) == 1 else 'are'} {count_nodes(len(common))} shared by "
+                f"There {verb} {_count_nodes(len(common))} shared by "
                 f"{chains[one][0]} and {chains[other][0]}, from {_say(graph, common[0])} on. "
                 "A change to one chain changes the other."
             )

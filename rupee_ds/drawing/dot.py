@@ -8,7 +8,6 @@ from itertools import groupby
 from math import dist
 from operator import attrgetter
 
-from .marks import WRONG
 from .shapes import Arrow, Box, Point, Scene
 from .styles import ARROW_MARKS, ARROWS, BOXES, PLAIN_ARROW, PLAIN_BOX
 
@@ -22,7 +21,7 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
 
 
 def to_dot(scene: Scene, *, outlines: bool = True) -> str:
-    """Without outlines, the graph has only the texts and the arrows."""
+    """Without outlines, the graph has no boxes or dots, only texts and arrows."""
     from graphviz import Digraph
 
     boxes: dict[str, list[Box]] = defaultdict(list)
@@ -38,7 +37,7 @@ def to_dot(scene: Scene, *, outlines: bool = True) -> str:
             body += map(_box_statement, alike)
     for (kind, mark), similar in groupby(scene.arrows, attrgetter("kind", "mark")):
         body.append(_arrow_defaults(kind, mark))
-        body += map(_arrow_statement, similar)
+        body += (_arrow_statement(arrow, outlines) for arrow in similar)
     graph = Digraph(
         graph_attr={"layout": "nop2", "notranslate": "true", "pad": "0.1"},
         node_attr={"fixedsize": "shape", "margin": "0", "label": ""},
@@ -79,11 +78,11 @@ def _box_statement(box: Box) -> str:
 
 
 def _pair(point: Point) -> str:
-    return f"{_number(point[0])},{_number(-point[1])}"
+    return f"{number(point[0])},{number(-point[1])}"
 
 
 @lru_cache(maxsize=4096)
-def _number(value: float) -> str:
+def number(value: float) -> str:
     # On a grid the same few numbers come up again and again. Adding 0 turns -0.0 into 0.0.
     return f"{value + 0:g}"
 
@@ -93,13 +92,13 @@ def _towards(start: Point, end: Point, distance: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def _arrow_statement(arrow: Arrow) -> str:
+def _arrow_statement(arrow: Arrow, outlines: bool) -> str:
     corners = list(arrow.corners)
     ends = f"e,{_pair(corners[-1])}"
     if arrow.kind != "pointer":
-        if arrow.mark != WRONG:
+        if arrow.has_dot and outlines:
             ends = f"s,{_pair(_towards(corners[0], corners[1], -DOT_RADIUS))} {ends}"
-        radius = BADGE_RADIUS if arrow.mark == WRONG else DOT_RADIUS
+        radius = DOT_RADIUS if arrow.has_dot else BADGE_RADIUS
         corners[0] = _towards(corners[0], corners[1], radius)
     corners[-1] = _towards(corners[-1], corners[-2], HEAD_LENGTH + 2 * (arrow.mark != ""))
     # Bezier control points: each straight stretch, then the bend that follows it.

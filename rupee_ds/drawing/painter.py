@@ -138,7 +138,8 @@ class Painter:
             shell = "wrong shell"
         if mark := self.plan.marks.places.get((number, "value")):
             face = f"{mark} face"
-        name = self._box(f"shell{number}", shell, (along, top), (grid.length(node), grid.thickness))
+        outside = (self.plan.lengths[number], grid.thickness)
+        name = self._box(f"shell{number}", shell, (along, top), outside)
         start, length = self._face(number)
         text = value_text(value, "" if grid.upright else "\n")
         size = (length, grid.thickness - 2 * INSET)
@@ -173,17 +174,19 @@ class Painter:
         middle, inward = top + grid.thickness / 2, grid.link_field / 2 + 1
         if field == "prev":
             return along + inward, middle + TWO_WAY
-        return along + grid.length(node) - inward, middle - TWO_WAY * ("prev" in node["links"])
+        return along + self.plan.lengths[number] - inward, middle - TWO_WAY * (
+            "prev" in node["links"]
+        )
 
     def _corners(self, route: Route) -> list[Point]:
         grid, ruler = self.grid, self.ruler
         start = self._dot(route.source, route.field)
-        target = self.plan.nodes[route.target]
         left, top = self._corner(grid.spots[route.target])
+        right = left + self.plan.lengths[route.target]
         if route.channel is None:
             return [
                 start,
-                (left if route.field == "next" else left + grid.length(target), start[1]),
+                (left if route.field == "next" else right, start[1]),
             ]
         channel = ruler.channels[route.channel] + 15 + LANE * route.channel_lane
         if route.arrives == "right":
@@ -199,7 +202,7 @@ class Painter:
             along = face + length / 2 + (0, -8, 8)[route.rank % 3]
             return [*corners, (along, channel), (along, top + grid.thickness)]
         if route.arrives == "right":
-            end = (left + grid.length(target), top + grid.thickness / 2 + 9)
+            end = (right, top + grid.thickness / 2 + 9)
         else:
             end = (left, top + 5 if route.rank else self._dot(route.target, "next")[1])
         return [*corners, (corners[-1][0], end[1]), end]

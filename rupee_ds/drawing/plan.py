@@ -99,6 +99,7 @@ class Plan:
         # The same under a link field, where the next cell is taken.
         self.drops: dict[tuple[int, str], Label] = {}
         self.captions: dict[int, Label] = {}
+        self.lengths = {number: grid.length(node) for number, node in self.nodes.items()}
         self.routes: list[Route] = plan_routes(grid.spots, self.nodes)
         # Nodes with an arrow beneath them, whose caption goes above.
         self.busy_below = {route.target for route in self.routes if route.arrives == "below"}
@@ -183,8 +184,8 @@ class Plan:
 
     def _measure_cells(self) -> None:
         grid = self.grid
-        for number, node in self.nodes.items():
-            self._need("body", grid.spots[number][1], grid.length(node))
+        for number, length in self.lengths.items():
+            self._need("body", grid.spots[number][1], length)
         for (line, column), label in self.strays.items():
             along, across = grid.turned(pill_width(label), FLAG_HEIGHT)
             self._need("body", column, along)

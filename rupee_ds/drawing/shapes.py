@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from .marks import WRONG
+
 Point = tuple[float, float]
 
 
@@ -28,6 +30,11 @@ class Arrow(NamedTuple):
     # WRONG, CHANGED, "faded" or "".
     mark: str
     corners: list[Point]
+
+    @property
+    def has_dot(self) -> bool:
+        """A link starts from a dot, unless the badge of a wrong link stands there."""
+        return self.kind != "pointer" and self.mark != WRONG
 
 
 class Scene(NamedTuple):

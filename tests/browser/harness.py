@@ -220,6 +220,11 @@ class Lab:
         (settings / "notebook-extension" / "tracker.jupyterlab-settings").write_text(
             '{"windowingMode": "none"}', encoding="utf-8"
         )
+        (settings / "apputils-extension").mkdir()
+        # Otherwise a question about news covers a corner of the page.
+        (settings / "apputils-extension" / "notification.jupyterlab-settings").write_text(
+            '{"fetchNews": "false"}', encoding="utf-8"
+        )
         self._theme = settings / "apputils-extension" / "themes.jupyterlab-settings"
         folders = (
             "JUPYTER_CONFIG_DIR JUPYTER_DATA_DIR JUPYTER_RUNTIME_DIR IPYTHONDIR "

@@ -102,6 +102,9 @@ def frames():
         taken.append(snapshot(things, numbering))
         before, node = node, after
     yield from series(taken)[1:]
+    items.head, items.tail, items.size = before, before.next, 2
+    items.tail.next = None
+    yield series([taken[-1], snapshot({"self": items}, numbering)])[1]
     yield from insertion_that_loses_the_rest().values()
 
 

@@ -44,6 +44,12 @@ def test_a_river_shows_cards_and_positions():
     assert shown["10"][0] == shown["♠"][0] == shown["1"][0]
 
 
+def test_a_suit_is_larger_than_its_rank():
+    texts = ElementTree.fromstring(draw(Node(*cards(1))).svg).iter(f"{SVG}text")
+    sizes = {text.text: float(text.get("font-size")) for text in texts}
+    assert sizes["♦"] > sizes["5"]
+
+
 @pytest.mark.parametrize("holder", [hold, stack])
 def test_a_whole_pack_fits_a_notebook(holder):
     drawn = draw(holder(linked(cards(52))))
@@ -83,7 +89,7 @@ def test_markup_stays_text(text, capfd):
     drawn = draw(**{text: rewired([value], next_0=0)})
     assert text in labels(drawn)
     tags = {element.tag.removeprefix(SVG) for element in ElementTree.fromstring(drawn.svg).iter()}
-    assert tags <= {"svg", "desc", "style", "rect", "path", "polygon", "ellipse", "text"}
+    assert tags <= {"svg", "desc", "style", "rect", "path", "polygon", "circle", "text"}
     assert capfd.readouterr().err == ""
 
 
