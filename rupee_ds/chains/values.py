@@ -13,7 +13,7 @@ from .attributes import Inspector, class_attribute, type_name
 from .model import Value
 
 LONGEST_TEXT = 24
-REPR_INSTRUCTIONS = 50_000
+REPR_STEPS = 50_000
 # Only a repr that sleeps or waits meets this limit.
 REPR_SECONDS = 2.0
 
@@ -103,9 +103,12 @@ def _guarded_repr(thing: object) -> str | None:
 
     def count(frame: FrameType, event: str, argument: object) -> Any:
         nonlocal work
-        frame.f_trace_opcodes = True
+        # Python 3.11 reports no line for `while True: pass`. Python 3.12 does, and can crash
+        # when a thread asks for instructions.
+        if sys.version_info < (3, 12):
+            frame.f_trace_opcodes = True
         work += 1
-        if work > REPR_INSTRUCTIONS:
+        if work > REPR_STEPS:
             if _might_catch(frame):
                 # Raising ends the tracing, so a bare except would then loop for ever.
                 outcome.append(None)
@@ -117,8 +120,6 @@ def _guarded_repr(thing: object) -> str | None:
         return count
 
     def run() -> None:
-        # Python 3.12 reports instructions only if some frame asks before tracing starts.
-        sys._getframe().f_trace_opcodes = True
         sys.settrace(count)
         try:
             outcome.append(str.__getitem__(repr(thing), slice(200)))
