@@ -25,9 +25,13 @@ class HardStep(NamedTuple):
     statuses: Counter[str]
 
     @property
+    def stuck(self) -> int:
+        return self.statuses["fail"] + self.statuses["borrowed"]
+
+    @property
     def missed(self) -> int:
         # A step that is only blocked is not what anyone found hard.
-        return self.statuses["fail"] + self.statuses["todo"] + self.statuses["borrowed"]
+        return self.stuck + self.statuses["todo"]
 
 
 @dataclass
@@ -86,12 +90,14 @@ class ClassSummary:
 
     def hardest_steps(self, count: int) -> list[HardStep]:
         steps = [HardStep(step_id, statuses) for step_id, statuses in self._statuses.items()]
-        return sorted((step for step in steps if step.missed), key=lambda s: -s.missed)[:count]
+        # Ranking by "not begun" would only list the last lesson.
+        steps.sort(key=lambda step: (-step.stuck, -step.missed))
+        return [step for step in steps if step.missed][:count]
 
     def commonest_mistakes(self, count: int) -> list[Mistake]:
         return sorted(self._mistakes.values(), key=lambda mistake: -mistake.students)[:count]
 
 
-def _clarity(step: StepResult) -> tuple[int, int]:
-    failure = step.failure or Failure()
-    return len(failure.pictures), -len(step.message)
+def _clarity(step: StepResult) -> tuple[bool, int, int]:
+    pictures = (step.failure or Failure()).pictures
+    return pictures.get("actual") != pictures.get("expected"), len(pictures), -len(step.message)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import site
 import subprocess
 import sys
@@ -17,10 +18,11 @@ from xml.etree import ElementTree
 import psutil
 
 from .. import edition
-from ..checking.isolation import Isolation
+from ..checking.isolation import TOOLKIT, Isolation
 from ..course import LESSONS
 from ..workspace import create_workspace
 from ..workspace.stubs import as_files
+from .choosing import stubs
 
 # For pytest, the kernel and the checker together. Student code in the kernel also has the
 # checker's work budget, and each %%step cell is checked in a child under the checker's limits.
@@ -30,7 +32,7 @@ MAX_SECONDS = 1800
 CELL_SECONDS = 120
 _MAX_REPORT_BYTES = 8 * 2**20
 _POLL_SECONDS = 0.2
-_KEPT_VARIABLES = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "LANG")
+_KEPT_VARIABLES = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "LANG")
 _HOME_VARIABLES = ("HOME", "USERPROFILE", "APPDATA", "TMPDIR", "TEMP", "TMP")
 
 
@@ -45,15 +47,15 @@ def run_notebook(sources: Mapping[str, str], lesson: int, isolation: Isolation) 
     with TemporaryDirectory(prefix="rupee-nbval-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
         folder = create_workspace(scratch / "workspace").root
-        for path, data in as_files(sources).items():
-            (folder / path).write_bytes(data)
+        _write_modules(folder, sources)
+        _write_toolkit(scratch / "edition")
         report = scratch / "junit.xml"
         (folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
         command = [sys.executable, "-m", "pytest", notebook, "-p", "nbval.plugin", "--noconftest"]
         command += ["--nbval-lax", "--nbval-current-env", f"--nbval-cell-timeout={CELL_SECONDS}"]
         # After a time-out nbval expects every cell to fail, and would report those as fine.
         command += ["-o", "xfail_strict=true", "--color=no", f"--junitxml={report}"]
-        readable = [sys.prefix, *site.getsitepackages(), edition.LESSONS, "/etc/fonts"]
+        readable = [sys.prefix, *site.getsitepackages(), "/etc/fonts"]
         readable += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
         wrapped = isolation.wrap(command, readable=map(str, readable), writable=[scratch])
         stopped = _run_limited(wrapped, folder, _environment(scratch))
@@ -66,12 +68,26 @@ def run_notebook(sources: Mapping[str, str], lesson: int, isolation: Isolation) 
     return _stopped(notebook, stopped or "nbval gave no report")
 
 
+def _write_modules(folder: Path, sources: Mapping[str, str]) -> None:
+    for path, data in as_files(sources).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)
+
+
+def _write_toolkit(folder: Path) -> None:
+    """The kernel needs an edition, and student code runs in it, so it gets one with no answers."""
+    shutil.copytree(TOOLKIT, folder / TOOLKIT.name, ignore=shutil.ignore_patterns("_edition"))
+    shutil.copytree(edition.LESSONS, folder / edition.LESSONS.name)
+    _write_modules(folder / edition.SOLUTIONS.name, stubs())
+
+
 def _environment(scratch: Path) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ},
         **dict.fromkeys(_HOME_VARIABLES, str(scratch)),
         "USER": "student",
         "PYTHONUSERBASE": site.getuserbase(),
+        "PYTHONPATH": str(scratch / "edition"),
         "PYTHONHASHSEED": "0",
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
     }

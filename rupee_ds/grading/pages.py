@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 
 from ..checking.results import StepResult
-from ..course import LESSONS, get_step
+from ..course import LESSONS
 from ..drawing.feedback_html import pictures_html, result_html, stylesheet, templates
 from .class_summary import ClassSummary
 from .results import Result, page_path
@@ -28,7 +29,6 @@ def _environment() -> jinja2.Environment:
         feedback_css=stylesheet(),
         result_html=result_html,
         pictures_html=pictures_html,
-        get_step=get_step,
         lesson_titles={lesson.number: lesson.title for lesson in LESSONS},
     )
     return environment
@@ -43,10 +43,32 @@ def _without_pictures(step: StepResult) -> StepResult:
     return replace(step, failure=replace(step.failure, pictures={})) if step.failure else step
 
 
+class _Lesson(NamedTuple):
+    number: int
+    steps: list[StepResult]
+    # By status, the steps that need no words; then those that do.
+    together: dict[str, list[StepResult]]
+    apart: list[StepResult]
+
+
+def _lesson(number: int, steps: list[StepResult], differences: Mapping[str, str]) -> _Lesson:
+    lesson = _Lesson(number, steps, {}, [])
+    for step in steps:
+        is_plain = step.status == "pass" or (step.status, step.message) == ("todo", "Not begun.")
+        if is_plain and step.id not in differences:
+            lesson.together.setdefault(step.status, []).append(step)
+        else:
+            lesson.apart.append(step)
+    return lesson
+
+
 def student_page(result: Result, title: str, *, pictures: bool = True) -> bytes:
     """It is given the one student's result and nothing else, so it cannot hold the secret seed."""
     steps = result.steps if pictures else list(map(_without_pictures, result.steps))
-    lessons = [(number, list(own)) for number, own in groupby(steps, lambda step: step.lesson)]
+    lessons = [
+        _lesson(number, list(own), result.marking.differences)
+        for number, own in groupby(steps, lambda step: step.lesson)
+    ]
     return _render("student.html", result=result, lessons=lessons, title=title)
 
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import compileall
 import json
 import platform
+import re
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .. import __version__
-from ..checking.isolation import Isolation
+from ..checking.isolation import TOOLKIT, Isolation
 from ..course import get_step
 from ..errors import RupeeError
 from ..workspace.course_file import CourseFile
@@ -86,6 +88,8 @@ def grade(request: Request, on_progress: Callable[[int, int], None] = lambda *_:
         if not out.overrides.exists():
             out.write(out.overrides.name, TEMPLATE)
 
+        # An isolated child cannot save bytecode, and would compile the checks for every student.
+        compileall.compile_dir(TOOLKIT, quiet=2, rx=re.compile("_edition"))
         jobs = [Job(plan, student, overrides.get(student.id, ()), None) for student in run.students]
         marked_afresh = 0
         on_progress(0, len(jobs))
