@@ -6,7 +6,8 @@ import argparse
 from pathlib import Path
 
 from ..errors import RupeeError
-from ..notebook.demos.server import DEFAULT_PORT, serve
+
+DEFAULT_PORT = 8866
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,5 +28,8 @@ def run(args: argparse.Namespace) -> int:
         raise RupeeError(f"--port takes a number from 1 to 65535, not {args.port}")
     if args.dir is not None and not (args.dir / "my_rupee").is_dir():
         raise RupeeError(f"{args.dir} is not a workspace: it has no my_rupee folder")
+    # Voilà takes seconds to import, which --help and a wrong call need not wait for.
+    from ..notebook.demos.server import serve
+
     serve(args.dir.resolve() if args.dir else None, args.port, open_browser=not args.no_browser)
     return 0

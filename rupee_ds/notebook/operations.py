@@ -25,14 +25,14 @@ MINE, MODEL = "Your code", "Model answer"
 UNDO, RESTART = "Undo", "Start again"
 # Each press replays those before it, so that it always runs the code as it is now.
 MAX_PRESSES = 200
-_NEXT_CARDS = shuffled_pack(4)
+_NEXT_CARDS = [card for card in shuffled_pack(4) if card not in KINDS["list"].values.split()]
 
 
 def playground(kind: str = "list") -> Playground:
     """Buttons that run a "list", "stack", "queue" or "doubly" linked list's methods."""
     if not isinstance(kind, str) or kind not in KINDS:
         raise RupeeError(f"there is no playground called {kind!r}. Try one of: {', '.join(KINDS)}.")
-    return Playground(kind, _own_folder())
+    return Playground(kind, own_folder())
 
 
 def unwritten_note(recording: Recording, folder: Path) -> str:
@@ -55,7 +55,7 @@ class Playground(ipywidgets.VBox):
         self._whose = MINE if folder else MODEL
         self._presses: list[tuple[str, dict[str, str]]] = []
         self.toolbar = Toolbar(self.press)
-        self.stepper = Stepper()
+        self.stepper = Stepper(owns_page=for_lecturer)
         super().__init__([self.toolbar, self.stepper])
         self.toolbar.boxes = {"value": _NEXT_CARDS[0], "index": "1"}
         self.press("Go back", RESTART)
@@ -138,7 +138,8 @@ class Playground(ipywidgets.VBox):
         return f"Playground({self._kind!r})"
 
 
-def _own_folder() -> Path | None:
+def own_folder() -> Path | None:
+    """The workspace that this kernel works in, if any."""
     if package := live.installed():
         return package.folder
     try:

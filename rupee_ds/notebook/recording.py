@@ -11,7 +11,6 @@ from typing import Any, TypedDict
 
 from ..chains import Numbering, Snapshot, holds_nodes, snapshot
 from ..chains.attributes import Inspector
-from ..chains.values import Describer
 from ..checking import live
 from ..checking.package import describe as describe_error
 from .listing import Listing, read_listing
@@ -66,7 +65,11 @@ def record(
 
 
 def text_of(value: object) -> str:
-    return Describer(Inspector()).value(value)["text"]
+    """A short, safe text for any value."""
+    if is_drawable(value):
+        return f"a {type(value).__name__}"
+    link = snapshot({"value": value})["variables"][0]["link"]
+    return link["text"] if isinstance(link, dict) else "None"
 
 
 def is_drawable(thing: object) -> bool:
@@ -90,10 +93,9 @@ class _Recorder:
         self._watched = watched
         self._numbering = Numbering()
         self._printed = _Printed()
-        self._frames: list[Frame] = []
+        self._frames: list[tuple[CodeType, Frame]] = []
         # The frames of a constructor or the like, shown only if nothing else runs.
-        self._small_frames: list[Frame] = []
-        self._listings: dict[CodeType, int] = {}
+        self._small_frames: list[tuple[CodeType, Frame]] = []
         self._suspended: set[FrameType] = set()
         self._nodes_read = 0
         self._is_cut = False
@@ -105,10 +107,14 @@ class _Recorder:
         if ending == "returned" and is_drawable(value):
             things.append(("returned", value))
         after = self._frame("after", things)
+        shown = self._frames or self._small_frames
+        listings: dict[CodeType, int] = {}
+        for code, frame in shown:
+            frame["listing"] = listings.setdefault(code, len(listings))
         return Recording(
             title=title,
-            frames=[before, *(self._frames or self._small_frames), after],
-            listings=[read_listing(code) for code in self._listings],
+            frames=[before, *(frame for _, frame in shown), after],
+            listings=[read_listing(code) for code in listings],
             printed=self._printed.pieces,
             ending=ending,
             result=result,
@@ -154,7 +160,6 @@ class _Recorder:
             things.append(("returned" if event == "return" else "yielded", value))
         is_resumed = event == "enter" and call.frame in self._suspended
         frame = self._frame("resume" if is_resumed else event, things)
-        frame["listing"] = self._listings.setdefault(call.frame.f_code, len(self._listings))
         frame["line"] = call.line
         frame["next_line"] = call.frame.f_lineno if event in ("enter", "line") else None
         frame["calls"] = [each.frame.f_code.co_name.strip("<>") for each in calls]
@@ -165,7 +170,7 @@ class _Recorder:
         if event == "yield":
             self._suspended.add(call.frame)
         is_aside = len(calls) == 1 and is_small(call.frame.f_code)
-        (self._small_frames if is_aside else self._frames).append(frame)
+        (self._small_frames if is_aside else self._frames).append((call.frame.f_code, frame))
 
     def _frame(self, event: str, things: Iterable[tuple[str, object]]) -> Frame:
         shot = snapshot(things, self._numbering)
@@ -194,7 +199,7 @@ def _variables(watched: Mapping[str, object], calls: list[Call]) -> list[tuple[s
     local = {
         name: value
         for name, value in innermost.f_locals.items()
-        if not isinstance(value, _HIDDEN) and not inspect.isroutine(value)
+        if name != "_" and not isinstance(value, _HIDDEN) and not inspect.isroutine(value)
     }
     inspector = Inspector()
     things: list[tuple[str, object]] = []

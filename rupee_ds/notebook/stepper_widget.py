@@ -8,6 +8,7 @@ from typing import Any
 import anywidget
 import traitlets
 
+from ..chains import Holder
 from ..course import get_step
 from ..drawing import Picture, series
 from .pointer_widgets import STYLE, script
@@ -22,9 +23,11 @@ class Stepper(anywidget.AnyWidget):
     _esm = script("stepper.js")
     _css = STYLE
     film: Any = traitlets.Dict().tag(sync=True)
+    # Whether its keys work wherever the focus is, as on a demo's page.
+    owns_page = traitlets.Bool().tag(sync=True)
 
-    def __init__(self, recording: Recording | None = None) -> None:
-        super().__init__()
+    def __init__(self, recording: Recording | None = None, *, owns_page: bool = False) -> None:
+        super().__init__(owns_page=owns_page)
         self.recording = recording
         self._pictures: Sequence[Picture] = []
         self._serial = 0
@@ -39,7 +42,7 @@ class Stepper(anywidget.AnyWidget):
         self.recording = recording
         before, *lines, after = recording["frames"]
         frames = [*lines, after] if code and lines else [before, after]
-        self._pictures = series([frame["snapshot"] for frame in frames], width=PICTURE_WIDTH)
+        self._pictures = _draw(frames)
         shown = [_view(frame, self._pictures[at]) for at, frame in enumerate(frames[:-1])]
         shown.append(_last_view(recording, frames, note))
         if frames[0] is before and recording["ending"] == "unwritten":
@@ -51,9 +54,13 @@ class Stepper(anywidget.AnyWidget):
         """Only how things stand after the call."""
         self.recording = recording
         after = recording["frames"][-1]
-        self._pictures = series([after["snapshot"]], width=PICTURE_WIDTH)
+        self._pictures = _draw([after])
         view = _last_view({**recording, "ending": "returned"}, [after], note)
         self._send_film(recording["title"], [view], 0, recording, code=False)
+
+    def picture(self, frame: int) -> str:
+        """The frame's SVG, drawn when it is first asked for."""
+        return self._pictures[frame].svg
 
     def _send_film(
         self, title: str, frames: list[dict[str, Any]], start: int, recording: Recording, code: bool
@@ -61,7 +68,7 @@ class Stepper(anywidget.AnyWidget):
         pictures = {}
         room = EAGER_CHARACTERS
         for index in sorted(range(len(frames)), key=lambda index: abs(index - start)):
-            pictures[str(index)] = svg = self._pictures[index].svg
+            pictures[str(index)] = svg = self.picture(index)
             room -= len(svg)
             if room < 0:
                 break
@@ -79,11 +86,24 @@ class Stepper(anywidget.AnyWidget):
     def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
         if message["film"] == self._serial:
             index = message["draw"]
-            self.send({"film": self._serial, "frame": index, "svg": self._pictures[index].svg})
+            self.send({"film": self._serial, "frame": index, "svg": self.picture(index)})
 
     def __repr__(self) -> str:
         # The default would put every picture in the notebook's file.
         return f"Stepper({self.recording['title'] if self.recording else ''})"
+
+
+def _draw(frames: list[Frame]) -> list[Picture]:
+    shots = [frame["snapshot"] for frame in frames]
+    alive = [{node["id"] for node in shot["nodes"] if not node["lost"]} for shot in shots]
+    if len(set().union(*alive)) > max(map(len, alive)) + 1:
+        # Each node keeps a place of its own, so a stack that is rebuilt would be very tall.
+        shots = [{**shot, "holders": list(map(_lying_down, shot["holders"]))} for shot in shots]
+    return series(shots, width=PICTURE_WIDTH, mark_last=True)
+
+
+def _lying_down(holder: Holder) -> Holder:
+    return {**holder, "shape": "list"} if holder["shape"] == "stack" else holder
 
 
 def _view(frame: Frame, picture: Picture) -> dict[str, Any]:

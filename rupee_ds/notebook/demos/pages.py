@@ -62,7 +62,7 @@ class MethodPage(ipywidgets.VBox):
         self._folder = folder
         self._kind, self._method = "list", "reverse"
         self.toolbar = Toolbar(self.press)
-        self.stepper = Stepper()
+        self.stepper = Stepper(owns_page=True)
         super().__init__([self.toolbar, self.stepper])
         self.toolbar.boxes = {"values": KINDS["list"].values, "value": "7H", "index": "1"}
         self.press("Method", self._method)
@@ -97,7 +97,7 @@ class BugPage(ipywidgets.VBox):
     def __init__(self) -> None:
         self._name = next(iter(BUGS))
         self.toolbar = Toolbar(self.press)
-        self.stepper = Stepper()
+        self.stepper = Stepper(owns_page=True)
         super().__init__([self.toolbar, self.stepper])
         self.press("Bug", self._name)
 

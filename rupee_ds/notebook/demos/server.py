@@ -22,10 +22,16 @@ from ...errors import RupeeError
 from . import PAGES, WORKSPACE_VARIABLE
 
 HERE = Path(__file__).parent
-DEFAULT_PORT = 8866
 LOOPBACK = "127.0.0.1"
 # The name of the Voilà template and of the kernel, both made for one run.
 NAME = "rupee-demo"
+# Other JupyterLab extensions may fail under Voilà, or call the internet.
+EXTENSIONS = (
+    "anywidget",
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager7",
+    "@voila-dashboards/widgets-manager8",
+)
 
 
 def serve(workspace: Path | None, port: int, *, open_browser: bool) -> None:
@@ -49,7 +55,11 @@ def serve(workspace: Path | None, port: int, *, open_browser: bool) -> None:
             log_level=logging.ERROR,
         )
         server.wanted_port, server.wants_browser = port, open_browser
-        server.initialize([str(folder / "pages"), f"--template={NAME}"])
+        allowed = [f"--VoilaConfiguration.extension_allowlist={name}" for name in EXTENSIONS]
+        server.initialize([str(folder / "pages"), f"--template={NAME}", *allowed])
+        server.voila_configuration.prelaunch_hook = _set_xsrf_cookie
+        # Tornado warns about Jupyter's own ping settings, which a lecturer cannot act on.
+        logging.getLogger("tornado").setLevel(logging.ERROR)
         server.start()
 
 
@@ -67,8 +77,8 @@ class IndexHandler(JupyterHandler):
 
 
 class DemoServer(Voila):
-    wanted_port = DEFAULT_PORT
-    wants_browser = True
+    wanted_port: int
+    wants_browser: bool
 
     def init_handlers(self) -> list[Any]:
         return [("/", IndexHandler), *super().init_handlers()]
@@ -91,12 +101,18 @@ class DemoServer(Voila):
         raise RupeeError(f"no port from {self.wanted_port} to {last} is free; try another --port")
 
 
+def _set_xsrf_cookie(handler: JupyterHandler, notebook: object, cwd: str) -> None:
+    """Without it a page that is closed may not stop its kernel. Reading the token sets it."""
+    _ = handler.xsrf_token
+
+
 def _write_site(folder: Path) -> None:
     """Write a notebook for each page, a template with no outside links, and a kernel."""
     template = folder / "jupyter" / "voila" / "templates" / NAME
     kernel = {"display_name": "Rupee", "language": "python"}
     # This very Python, whatever "python3" means to the lecturer's Jupyter.
     command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    command.append("--log-level=ERROR")
     files = {
         template / "conf.json": json.dumps({"base_template": "lab"}),
         template / "index.html.j2": (HERE / "page.html.j2").read_text(encoding="utf-8"),

@@ -40,4 +40,5 @@ function showPicture(holder, svg) {
   const { width } = picture.viewBox.baseVal;
   picture.style.width = `calc(${width}px * var(--rp-zoom))`;
   picture.style.height = "auto";
+  picture.setAttribute("preserveAspectRatio", "xMinYMin meet");
 }

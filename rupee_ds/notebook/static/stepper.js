@@ -148,6 +148,9 @@ function render({ model, el }) {
     root.hidden = !film.frames;
     if (root.hidden) return pause();
     tallest = 0;
+    const lines = film.listings.flatMap((listing) => listing.lines);
+    const lengths = lines.map(({ tokens }) => tokens.reduce((sum, [, t]) => sum + t.length, 0));
+    root.style.setProperty("--rp-columns", Math.max(0, ...lengths));
     title.textContent = film.title;
     controls.hidden = film.frames.length < 2;
     slider.max = lastIndex();
@@ -160,20 +163,25 @@ function render({ model, el }) {
     if (message.frame === position) showFramePicture();
   }
 
-  root.addEventListener("keydown", (event) => {
+  function onKey(event) {
     // Page Up and Page Down are what a lecturer's clicker sends.
     const moves = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
     const by = { ...moves, Home: -Infinity, End: Infinity }[event.key];
     if (by === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target.type === "text" && !event.key.startsWith("Page")) return;
     event.preventDefault();
     event.stopPropagation();
     jump(position + by);
-  });
+  }
+
+  const keyboard = model.get("owns_page") ? document : root;
+  keyboard.addEventListener("keydown", onKey);
   model.on("change:film", load);
   model.on("msg:custom", receive);
   load();
   return () => {
     pause();
+    keyboard.removeEventListener("keydown", onKey);
     model.off("change:film", load);
     model.off("msg:custom", receive);
   };
