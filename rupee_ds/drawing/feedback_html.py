@@ -11,15 +11,10 @@ import jinja2
 from markupsafe import Markup, escape
 
 from ..checking.results import Failure, StepResult
+from ..checking.wording import HEADLINES
 from . import comparison
 
-STATUS_WORDS = {
-    "pass": "passed",
-    "fail": "not yet",
-    "todo": "not begun",
-    "borrowed": "borrowed",
-    "blocked": "blocked",
-}
+STATUS_WORDS = HEADLINES
 # Each status has a shape as well as a colour.
 STATUS_MARKS = {"pass": "✓", "fail": "✗", "todo": "○", "borrowed": "↪", "blocked": "◐"}
 CAPTIONS = {"before": "Before", "expected": "Expected", "actual": "Your code left"}

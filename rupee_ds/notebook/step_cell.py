@@ -1,0 +1,126 @@
+"""The %%step cell: save the step, check it, and show the result."""
+
+from __future__ import annotations
+
+from ..checking.results import StepResult
+from ..course import Step, get_step
+from ..errors import RupeeError
+from ..workspace import Outcome
+from . import panels
+from .panels import Panel
+from .session import Session, has_widgets, refresh_code, show
+from .step_buttons import StepButtons, helping_actions
+
+MAGIC = "%%step"
+
+
+def lift_magic(lines: list[str]) -> list[str]:
+    """Drop comments above %%step: IPython would miss the magic, and nbval pass the cell."""
+    for index, line in enumerate(lines):
+        if line.split()[:1] == [MAGIC]:
+            # IPython does not call a magic whose body is empty.
+            return [line.strip() + "\n", *(lines[index + 1 :] or ["\n"])]
+        if line.strip() and not line.lstrip().startswith("#"):
+            break
+    return lines
+
+
+def run_step_cell(session: Session, line: str, cell: str) -> None:
+    step = _named_step(line)
+    session.last_step = step.id
+    outcome = session.workspace.save_cell(step.id, cell)
+    if outcome.kind == "invalid":
+        _show_unsaved(session, step, cell, outcome)
+        raise RupeeError(f"{step.id} was not saved. Mend the cell and run it again.")
+    report = session.check([step.id])
+    result = report[step.id]
+    other = _other_version(session, outcome, result)
+    aside = panels.aside(*outcome.notes, *report.notes)
+    show(*other, panels.verdict(result), aside, above_buttons=has_widgets())
+    refresh_code()
+
+    actions = _actions(session, outcome, result)
+    buttons = _show_buttons(session, step, actions, cell, result)
+    if result.status not in ("pass", "borrowed"):
+        raise RupeeError(stop_line(result))
+    # Progress is true only for now, so it goes with the buttons and not into a saved notebook.
+    standing = panels.standing(step.lesson, session.lesson_statuses(step.lesson))
+    if buttons:
+        buttons.say("standing", standing)
+    else:
+        show(standing)
+
+
+def stop_line(result: StepResult) -> str:
+    if result.status == "todo":
+        return f"{result.id} is not written yet."
+    if result.status == "blocked" and result.blocked_by:
+        return f"{result.id} is waiting for {' and '.join(result.blocked_by)}."
+    return f"{result.id} does not pass yet."
+
+
+def _named_step(line: str) -> Step:
+    words = line.partition("#")[0].split()
+    if len(words) != 1:
+        raise RupeeError(f"{MAGIC} takes one step's name, as in: {MAGIC} LinkedList.append")
+    step = get_step(words[0])
+    if step.module is None:
+        raise RupeeError(f'{step.id} has no code of its own. Run check("{step.id}") instead.')
+    return step
+
+
+def _other_version(session: Session, outcome: Outcome, result: StepResult) -> list[Panel]:
+    """Show the file's version of the step, where it was checked in place of the cell's."""
+    if outcome.kind == "conflict":
+        return [panels.conflict(outcome.message, result.file, outcome.cell_text, outcome.file_text)]
+    is_own = result.status != "borrowed" and not session.workspace.is_stub(result.id)
+    if outcome.kind == "stub" and is_own:
+        title = f"This cell holds only the starter, so your version in `{result.file}` was checked:"
+        return [panels.listing(title, outcome.file_text)]
+    return []
+
+
+def _actions(session: Session, outcome: Outcome, result: StepResult) -> list[str]:
+    workspace = session.workspace
+    if outcome.kind == "conflict":
+        return ["use_cell", "use_file"]
+    written = not workspace.is_stub(result.id)
+    has_answer = workspace.model_answer(result.id) is not None
+    finished = result.status in ("pass", "borrowed")
+    helping = [] if result.status == "pass" else helping_actions(session, result.failure)
+    wanted = {
+        "use_cell": outcome.kind == "borrowed",
+        "use_file": outcome.kind == "stub" and written and result.status != "borrowed",
+        **dict.fromkeys(helping, True),
+        "solution": has_answer and result.status == "pass",
+        "borrow": has_answer and not finished,
+        "undo": workspace.can_undo(result.id),
+        "reset": written,
+        "versions": len(workspace.versions(result.id)) > 1,
+    }
+    return [action for action, offered in wanted.items() if offered]
+
+
+def _show_unsaved(session: Session, step: Step, cell: str, outcome: Outcome) -> None:
+    lines = cell.split("\n")
+    number = outcome.line or 0
+    text = lines[number - 1].strip() if 0 < number <= len(lines) else ""
+    # The student counts from the top of the cell, not from under the magic.
+    above = next((n for n, top in enumerate(session.cell_source.split("\n"), 1) if MAGIC in top), 1)
+    show(
+        panels.unsaved(step.id, outcome.message, number + above, text), above_buttons=has_widgets()
+    )
+    written = [] if session.workspace.is_stub(step.id) else ["use_file"]
+    _show_buttons(session, step, [*helping_actions(session, None), *written, "reset"], cell, None)
+
+
+def _show_buttons(
+    session: Session, step: Step, actions: list[str], cell: str, result: StepResult | None
+) -> StepButtons | None:
+    if not has_widgets():
+        return None
+    failure = result.failure if result else None
+    buttons = StepButtons(session, step.id, actions, cell_text=cell, failure=failure)
+    buttons.say("notice", session.notices.pop(step.id, None))
+    buttons.display()
+    return buttons
