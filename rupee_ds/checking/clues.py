@@ -14,6 +14,7 @@ from .outline import DefinitionNode
 
 _Kind = TypeVar("_Kind", bound=ast.AST)
 _Loop = ast.For | ast.While
+_NO_STRING = "returned non-string (type NoneType)"
 _OF_CAUSE = {
     "loop": "endless-loop",
     "recursion": "runaway-recursion",
@@ -57,7 +58,8 @@ class Evidence:
             for assign in self.all(ast.Assign, within)
             for target in assign.targets
         }
-        targets = [*self.all(ast.Name, within), *self.all(ast.Attribute, within)]
+        targets: list[ast.Name | ast.Attribute] = [*self.all(ast.Name, within)]
+        targets += self.all(ast.Attribute, within)
         return [
             (ast.unparse(t), values.get(t, "")) for t in targets if isinstance(t.ctx, ast.Store)
         ]
@@ -85,6 +87,12 @@ def _lacks_self_parameter(e: Evidence) -> bool:
     methods = [f for f in e.all(ast.FunctionDef)[:1] if e.owner in CLASSES]
     lacks = any([a.arg for a in f.args.args[:1]] != ["self"] for f in methods)
     return lacks and ("positional argument" in e.error or "name 'self'" in e.error)
+
+
+def _misspells_init(e: Evidence) -> bool:
+    names = [function.name for function in e.all(ast.FunctionDef)]
+    near = get_close_matches("init", [name.strip("_").lower() for name in names], cutoff=0.74)
+    return isinstance(e.node, ast.ClassDef) and "__init__" not in names and bool(near)
 
 
 def _forgets_self(e: Evidence) -> bool:
@@ -116,6 +124,12 @@ def _misspells_attribute(e: Evidence) -> bool:
     )
 
 
+def _leaves_the_first_link(e: Evidence) -> bool:
+    sets_links = any(target.endswith(".next") for target in e.assigned())
+    is_first = e.field in ("head", "top", "front") and e.mistake in ("", "lost-chain")
+    return is_first and e.never_sets_field and sets_links
+
+
 def _always_returns(body: list[ast.stmt]) -> bool:
     last = body[-1] if body else None
     if isinstance(last, ast.If):
@@ -143,6 +157,26 @@ def _never_advances(e: Evidence) -> bool:
 
 def _walkers(e: Evidence, loop: _Loop) -> set[str]:
     return {target for target, value in e.assignments(loop) if value == f"{target}.next"}
+
+
+def _all_walkers(e: Evidence) -> set[str]:
+    return {walker for loop in e.loops for walker in _walkers(e, loop)}
+
+
+def _walks_with_own_link(e: Evidence) -> bool:
+    moved = _all_walkers(e) & {"self.head", "self.top", "self.front"}
+    return e.is_quiet and bool(moved and e.found.get("expected"))
+
+
+def _indexes_in_a_loop(e: Evidence) -> bool:
+    indexes = any(e.all(ast.Subscript, loop) for loop in [*e.loops, *e.all(ast.ListComp)])
+    return e.mistake == "not-linear" and indexes and "LinkedList.__getitem__" in e.found["entered"]
+
+
+def _calls_a_property(e: Evidence) -> bool:
+    properties = (".value", ".points", ".is_over", ".current", ".size")
+    is_called = any(ast.unparse(call.func).endswith(properties) for call in e.all(ast.Call))
+    return is_called and e.error.endswith("object is not callable")
 
 
 def _trailing_pointer_stays(e: Evidence) -> bool:
@@ -208,31 +242,28 @@ _CONFIRMATIONS: dict[str, Callable[[Evidence], bool]] = {
 # The first that fits is named, so causes come before their symptoms.
 _CLUES: dict[str, Callable[[Evidence], bool]] = {
     "leftover-raise": lambda e: e.error.startswith("NotImplementedError") and _raised_here(e),
+    "misspelt-init": _misspells_init,
     "self-parameter": _lacks_self_parameter,
     "self-forgotten": _forgets_self,
     "local-moved": _moves_a_local,
     "shared-state": lambda e: e.never_sets_field and f"{e.owner}.{e.field}" in e.assigned(),
     "misspelt-attribute": _misspells_attribute,
+    "head-not-moved": _leaves_the_first_link,
     "cycle": _has_cycle,
     "never-advances": _never_advances,
     "trailing-pointer": _trailing_pointer_stays,
-    "walk-moves-head": lambda e: e.is_quiet
-    and bool(e.found.get("expected"))
-    and any(_walkers(e, loop) & {"self.head", "self.top", "self.front"} for loop in e.loops),
+    "walk-moves-head": _walks_with_own_link,
     "return-for-yield": lambda e: "returned non-iterator" in e.error and not e.all(ast.Yield),
     "return-in-loop": _returns_in_loop,
     "compared-with-itself": _compares_with_itself,
     "missing-property": _is_undecorated_property,
-    "property-called": lambda e: bool(re.match(r"TypeError: '(int|bool|Player)' object is not callable", e.error))
-    and any(re.search(r"\.(value|points|is_over|current|size)$", ast.unparse(c.func)) for c in e.all(ast.Call)),
+    "property-called": _calls_a_property,
     "not-called": lambda e: e.error.startswith("TypeError") and "'method'" in e.error,
-    "printed-not-returned": lambda e: "non-string (type NoneType)" in e.error and bool(e.found["prints"]),
-    "returned-nothing": lambda e: "non-string (type NoneType)" in e.error,
-    "wrong-error": lambda e: e.found.get("should_raise", False) and bool(e.error) and _raised_here(e),
+    "printed-not-returned": lambda e: _NO_STRING in e.error and bool(e.found["prints"]),
+    "returned-nothing": lambda e: _NO_STRING in e.error,
+    "wrong-error": lambda e: bool(e.error and e.found["should_raise"]) and _raised_here(e),
     "followed-none": lambda e: e.error.startswith("AttributeError: 'NoneType'"),
-    "walks-from-head": lambda e: e.mistake == "not-constant" and any(_walkers(e, loop) for loop in e.loops),
-    "index-in-loop": lambda e: e.mistake == "not-linear"
-    and "LinkedList.__getitem__" in e.found["entered"]
-    and any(e.all(ast.Subscript, loop) for loop in [*e.loops, *e.all(ast.ListComp)]),
+    "walks-from-head": lambda e: e.mistake == "not-constant" and bool(_all_walkers(e)),
+    "index-in-loop": _indexes_in_a_loop,
     "is-for-equals": lambda e: e.owner == "Card" and e.is_quiet and _uses_is_on_values(e),
-}  # fmt: skip
+}

@@ -115,7 +115,7 @@ class _Judge:
                 step, reading.status, reading.message, reading.line, reading.failure
             )
         if definition and definition.is_borrowed:
-            message = "Borrowed: a stand-in does this step for now, and it scores nothing."
+            message = "A stand-in does this step for now, and it scores nothing."
             return self._result(step, "borrowed", message, line)
         if not run.failures:
             return self._result(step, "pass", "Every case passes.", line)
@@ -172,7 +172,7 @@ class _Judge:
             else:
                 parts = [self._reading(other) for other in all_steps() if other.module == _GAME]
                 is_begun = any(part is None or part.status != "todo" for part in parts)
-                message = "Not begun: this check plays on your `Round`, so write that first."
+                message = "This check plays on your `Round`, so write that first."
                 reading = None if is_begun else Reading("todo", message)
             self._readings[step.id] = reading
         return self._readings[step.id]

@@ -43,6 +43,7 @@ def explain(
                 mistake = ""
     failure = Failure(
         code=parsed(PurePosixPath(file).stem).line(line)[:200] if file else "",
+        code_lead=_lead(found),
         prints=_shortened(found.get("prints", "")),
         **{field: found[field] for field in _AS_GIVEN if field in found},
     )
@@ -57,6 +58,14 @@ def named(sentence: str, mistake: str, failure: Failure) -> tuple[str, Failure]:
     return f"{sentence} {advice}", replace(
         failure, mistake=mistake, mistake_name=name, advice=advice
     )
+
+
+def _lead(found: dict[str, Any]) -> str:
+    if found.get("is_too_slow"):
+        return "Most of the work was done at"
+    if found.get("cause"):
+        return "It was stopped at"
+    return "The error came from" if found.get("error") else "The last line that ran was"
 
 
 def _own_place(

@@ -5,7 +5,6 @@ the line of the code that it precedes, so tracebacks and the stepper see the stu
 """
 
 from __future__ import annotations
-
 import __future__
 
 import ast

@@ -61,10 +61,10 @@ class Isolation:
         words = [self.bubblewrap, "--unshare-all", "--die-with-parent", "--as-pid-1"]
         words += ["--cap-drop", "ALL", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]
         python = {sys.base_prefix, os.path.realpath(sys.base_prefix)}
-        for path in map(os.fspath, [*_SYSTEM, *sorted(python), TOOLKIT, *readable]):
+        for path in map(str, [*_SYSTEM, *sorted(python), TOOLKIT, *readable]):
             words += ["--ro-bind-try", path, path]
         if edition.SOLUTIONS.is_dir() and edition.SOLUTIONS.is_relative_to(TOOLKIT):
             words += ["--tmpfs", str(edition.SOLUTIONS)]
-        for path in map(os.fspath, writable):
+        for path in map(str, writable):
             words += ["--bind", path, path]
         return [*words, "--", *command]

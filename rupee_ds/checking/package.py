@@ -125,7 +125,7 @@ class Package:
 
 
 class _Guard:
-    """Gives one top-level statement its own budget, and notes a failure instead of passing it on."""
+    """Gives one top-level statement its own budget, and notes a failure instead of raising."""
 
     def __init__(self, package: Package, line: int) -> None:
         self.package = package

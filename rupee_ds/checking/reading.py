@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 def read_step(step: Step, text: str | None) -> Reading | None:
     file = module_file(step.module or "")
     if text is None or not text.strip():
-        return Reading("todo", f"Not begun: {file} is {'missing' if text is None else 'empty'}.")
+        return Reading("todo", f"{file} is {'missing' if text is None else 'empty'}.")
     parsed = parse_module(text)
     if parsed.refusal:
         return Reading("fail", f"{file} was not read, because {parsed.refusal}.")
@@ -43,7 +43,9 @@ def read_step(step: Step, text: str | None) -> Reading | None:
             f"stub at line {definition.start} replaces it."
         )
         return _failed(parsed, sentence, "defined-twice", definition.start)
-    return _astray(step, parsed) or Reading("todo", "Not begun.", definition.start)
+    return _astray(step, parsed) or Reading(
+        "todo", "Write your code in place of `raise NotImplementedError`.", definition.start
+    )
 
 
 def why_missing(step: Step, parsed: ParsedModule, problems: Mapping[int, str]) -> Reading:
@@ -55,7 +57,7 @@ def why_missing(step: Step, parsed: ParsedModule, problems: Mapping[int, str]) -
             return _failed(parsed, f"Defining `{step.id}` {problems[line]}.", "", line)
     file = module_file(step.module or "")
     lacking = f"`{step.id}`" if parsed.find(owner) or owner == step.id else f"class `{owner}`"
-    return _astray(step, parsed) or Reading("todo", f"Not begun: {file} has no {lacking}.")
+    return _astray(step, parsed) or Reading("todo", f"{file} has no {lacking}.")
 
 
 def _astray(step: Step, parsed: ParsedModule) -> Reading | None:

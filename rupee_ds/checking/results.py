@@ -22,6 +22,8 @@ class Failure:
     advice: str = ""
     # The text of the line that StepResult.file and StepResult.line point to.
     code: str = ""
+    # Introduces that line: "The last line that ran was".
+    code_lead: str = "Look at"
     prints: str = ""
     # Snapshots under some of the keys "before", "expected" and "actual", with shared node ids.
     pictures: dict[str, Any] = field(default_factory=dict)

@@ -78,6 +78,7 @@ class ChildRunner:
         self.survived: set[tuple[str, int]] = set()
         self.is_loading = False
         self.traces_lines = False
+        self.busiest_places: list[tuple[str, int]] = []
         self._code: dict[str, Compiled | None] = {}
         self.restart()
 
@@ -117,15 +118,15 @@ class ChildRunner:
 
     def run(self, action: Callable[[], Any], budget: int, *, weigh: bool = False) -> Outcome:
         meter = self.meter
-        lines: dict[tuple[str, int], None] = {}
+        lines: dict[tuple[str, int], int] = {}
         value = error = None
         memory = 0
         self.output.text = ""
         meter.start(budget)
         try:
             if self.traces_lines:
-                sys.settrace(_line_recorder(lines))
-            elif weigh:
+                sys.settrace(_line_recorder(lines, meter))
+            if weigh:
                 _tracemalloc.start(1)
             value = action()
         except BaseException as raised:
@@ -133,13 +134,15 @@ class ChildRunner:
         finally:
             if self.traces_lines:
                 sys.settrace(None)
-            elif weigh:
+            if weigh:
                 memory = _tracemalloc.get_traced_memory()[1]
                 _tracemalloc.stop()
         work, error = meter.work, meter.stop or error
         meter.start(_READING_BUDGET)
         if error is None:
             places = tuple(reversed(lines))[:_MOST_PLACES] if lines else ()
+            if lines:
+                self.busiest_places = sorted(lines, key=lambda place: -lines[place])[:_MOST_PLACES]
             return Outcome(value, None, "", "", work, memory, self.output.text, places)
         return self.failed(error, work)
 
@@ -172,14 +175,22 @@ def _places(traceback: TracebackType | None) -> tuple[tuple[str, int], ...]:
     return tuple(dict.fromkeys(reversed(places)))[:_MOST_PLACES]
 
 
-def _line_recorder(lines: dict[tuple[str, int], None]) -> Callable[..., Any]:
-    def record(frame: FrameType, event: str, argument: Any) -> Any:
-        if not _is_students(frame):
-            return None
-        if event == "line":
-            place = (frame.f_code.co_filename, frame.f_lineno)
-            lines.pop(place, None)
-            lines[place] = None
-        return record
+def _line_recorder(lines: dict[tuple[str, int], int], meter: Meter) -> Callable[..., Any]:
+    """Keeps lines in the order last run, each with the work that it and its calls did."""
 
-    return record
+    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
+        place, spent = None, meter.spent
+
+        def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+            nonlocal place, spent
+            if place:
+                lines[place] += meter.spent - spent
+            place, spent = None, meter.spent
+            if event == "line":
+                place = (frame.f_code.co_filename, frame.f_lineno)
+                lines[place] = lines.pop(place, 0)
+            return on_line
+
+        return on_line if _is_students(frame) else None
+
+    return on_call

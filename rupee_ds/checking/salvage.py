@@ -96,6 +96,9 @@ class _Salvager:
         # A line that has slipped out of the function, to the left, still belongs to it.
         while after < len(self.code) and self._is_slipped(after):
             beyond, _, slipped = self._parse_from(after, after)
+            if slipped is None and self._line(after).lstrip().startswith("self."):
+                slipped = SyntaxError("`self` is used outside a method")
+                slipped.lineno = self.code[after]
             if slipped is None:
                 break
             slipped.msg = f"{slipped.msg}; check this line's indentation"
@@ -144,7 +147,7 @@ class _Salvager:
     def _parse_from(
         self, first: int, header: int
     ) -> tuple[int, list[ast.stmt], SyntaxError | None]:
-        """Parse one statement, taking in later lines only if an open string or bracket needs them."""
+        """Parse one statement, taking in later lines only for an open string or bracket."""
         shortest = after = self._end_of_block(header)
         first_error = None
         for _ in range(_MOST_MERGED):

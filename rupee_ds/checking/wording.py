@@ -23,8 +23,7 @@ def describe(result: StepResult) -> str:
     if failure.mistake:
         lines.append(f"The mistake: {failure.mistake_name}.")
     if failure.code:
-        lead = "The last line that ran was" if failure.call else "Look at"
-        lines.append(f"{lead} {result.file} line {result.line}: {failure.code}")
+        lines.append(f"{failure.code_lead} {result.file} line {result.line}: {failure.code}")
     if failure.prints:
         lines += ["Your code printed:", indent(failure.prints, "    ")]
     if failure.reproduce:

@@ -9,6 +9,7 @@ from typing import Any
 from ..course import lesson_steps
 from ..course.bench import Bench, Mismatch
 from ..course.box import Finding
+from ..course.operations import is_too_slow
 from ..course.step import Case, Step
 from .channel import Channel
 from .fence import Fence
@@ -18,7 +19,7 @@ from .running import ChildRunner
 _MOST_FAILURES = 30
 _MOST_STOPPED_WORK = 50_000
 _CASES_TO_PROVE_A_HUNCH = 40
-_MOST_TRACED_WORK = 100_000
+_MOST_TRACED_WORK = 200_000
 
 
 def serve(channel: Channel) -> None:
@@ -110,7 +111,8 @@ class _StepRun:
             "field": finding.field,
             "error": outcome.problem.removeprefix("raised ") if outcome.error else "",
             "cause": outcome.cause,
-            "should_raise": bench.was_refused,
+            "should_raise": bench.was_refused and not bench.credit,
+            "is_too_slow": is_too_slow(finding),
             "places": outcome.places,
             "prints": outcome.printed,
             "setup": setup,
@@ -140,4 +142,5 @@ class _StepRun:
         bench.before_call, runner.traces_lines = None, False
         if again is None or again.sentence != mismatch.sentence:
             return {}
-        return {"places": bench.outcome.places, "pictures": sketches.finish()}
+        places = runner.busiest_places if is_too_slow(mismatch.finding) else bench.outcome.places
+        return {"places": places, "pictures": sketches.finish()}

@@ -8,7 +8,7 @@ from typing import Any
 from .bench import Bench
 from .box import ABSENT, Finding
 from .step import Case
-from .values import contrast, same
+from .values import contrast, same, show
 
 
 def answers(
@@ -33,6 +33,17 @@ def refusal(bench: Bench, error: type, template: str, *arguments: Any, suspect: 
         bench.refuses(error, template, *arguments)
 
     return case
+
+
+def keeps_its_own(bench: Bench, first: str, second: str, **attributes: Any) -> None:
+    """Making a second object must leave the first one's attributes as they were."""
+    made = bench.let_call("first", first)
+    bench.call(second)
+    bench.scene = f"With `first = {first}` made earlier"
+    for field, expected in attributes.items():
+        if not same(actual := getattr(made, field, None), expected):
+            clause = f"`first.{field}` has become {show(actual)}"
+            bench.fail_after(Finding(clause, "shared-state"))
 
 
 def has_attributes(bench: Bench, made: Any, **attributes: Any) -> None:

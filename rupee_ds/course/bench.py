@@ -14,7 +14,7 @@ from .box import Box, Finding
 from .hoards import find_hoard
 from .making import CLASSES, Maker
 from .runner import BUDGET, Outcome, Runner
-from .values import contrast, is_node, literal, same, show
+from .values import card_name, contrast, is_node, literal, same, show
 
 NOUNS = {"LinkedList": "list", "DoublyLinkedList": "list"}
 # Most suspects describe a wrong result. These can explain an error as well.
@@ -126,7 +126,7 @@ class Bench:
     def attempt(
         self, template: str, *arguments: Any, budget: int = BUDGET, weigh: bool = False
     ) -> Outcome:
-        """Evaluate the template with the arguments in place of its {}. Only a runaway fails here."""
+        """Evaluate the template, with an argument for each {}. Only a runaway fails here."""
         action = self._action(template, arguments)
         self._keep_last_call()
         self.last_call = (template, arguments)
@@ -177,7 +177,7 @@ class Bench:
         self.fail(problem, mistake, expected=error.__name__, actual=happened)
 
     def expect(self, actual: Any, expected: Any, mistake: str = "", hunch: str = "") -> None:
-        """The last call's value. mistake is what a wrong one shows, unless something plainer does."""
+        """Compare the last call's value. mistake is named unless a plainer one shows."""
         if same(actual, expected):
             self.credit = "returned {}, which is right"
             return
@@ -253,7 +253,7 @@ class Bench:
 
     def shown_call(self) -> str:
         template, arguments = self.last_call
-        return template.format(*map(show, arguments))
+        return template.format(*(literal(a) if card_name(a) else show(a) for a in arguments))
 
     def source(self) -> tuple[str, str]:
         """The lines that set the case up, and the call itself."""

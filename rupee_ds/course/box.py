@@ -29,6 +29,7 @@ class Box:
 
     def __init__(self, name: str, kind: str, find: Callable[[], Any], values: list[Any]) -> None:
         self.name = name
+        self.label = f"`{name}`"
         self.kind = kind
         self.find = find
         self.first, self.last = _ENDS[kind]
@@ -114,7 +115,7 @@ class Box:
         if same(held, self.want):
             return None
         expected, actual = contrast(self.want, held)
-        subject = f"`{self.name}`" if prefix else "the chain"
+        subject = self.label if prefix else "the chain"
         is_as_it_was = same(held, self.values)
         clause = f"{subject} {'still ' * is_as_it_was}holds {actual}, and should hold {expected}"
         old = {id(node) for node in self.nodes}
@@ -125,7 +126,7 @@ class Box:
             is_suffix = nodes == self.nodes[len(self.nodes) - len(nodes) :]
             mistake = "walk-moves-head" if is_suffix and len(nodes) < len(self.nodes) else ""
         elif len(held) < len(self.want) >= len(self.values) and nodes and not is_as_it_was:
-            # Nodes are gone although none was to be removed, and the chain stops where it was relinked.
+            # None was to be removed, yet the chain stops just where it was relinked.
             stops_at_change = id(nodes[-1]) not in old or nodes[-1] is self.nodes[0]
             mistake = "lost-chain" if stops_at_change and old - set(map(id, nodes)) else ""
         first_should_move = not same(self.want[:1], self.values[:1])

@@ -14,8 +14,8 @@ from .rounds import MOVE_BUDGET, SEARCH_BUDGET, Pairing, doubtful_move, plausibl
 from .step import Case
 from .values import card_name, show
 
-# Seats and deal. Between them these end by laying, by discarding and on the empty deck.
-DEALS = ((2, 1), (3, 1), (4, 1))
+# Seats and deal. Between them these end in each of the three ways.
+DEALS = ((2, 20), (3, 20), (4, 3), (2, 1))
 # river_options takes time in proportion to the square of the river's length.
 _LONGEST_RIVER_ASKED = 7
 _TURNS_AFTER_OWN_SHUFFLE = 4

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..rules.cards import PACK, RANKS, points, value
-from .answers import answers, has_attributes, refusal
+from .answers import answers, has_attributes, keeps_its_own, refusal
 from .bench import Bench
 from .step import Case, Lesson, Steps
 
@@ -30,13 +30,8 @@ def _(bench: Bench) -> Iterator[Case]:
         rank, suit = "".join(list(name[:-1])), name[-1]
         has_attributes(bench, bench.call("Card({}, {})", rank, suit), rank=rank, suit=suit)
 
-    def makes_two() -> None:
-        first = bench.call("[Card('7', 'H'), Card('K', 'S')][0]")
-        bench.suspect = "shared-state"
-        has_attributes(bench, first, rank="7", suit="H")
-
     yield from (partial(makes, name) for name in ("7H", *PACK))
-    yield makes_two
+    yield partial(keeps_its_own, bench, "Card('7', 'H')", "Card('K', 'S')", rank="7", suit="H")
     bad_ranks = [(rank, "H") for rank in ("1", "11", "X", "T", "k", "", "23", "JQ", 7, None)]
     bad_suits = [("7", suit) for suit in ("X", "h", "", "CD", "Hearts", None)]
     for rank, suit in [*bad_ranks, *bad_suits, ("H", "7")]:

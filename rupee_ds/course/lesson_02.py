@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from .answers import has_attributes
+from .answers import has_attributes, keeps_its_own
 from .bench import Bench
 from .operations import LARGE, Operation, cases, shapes
 from .step import Case, Lesson, Steps
@@ -21,8 +21,8 @@ steps = Steps(2)
     hints=(
         "A node has to remember two things. What are they, and what must each be called?",
         "This is like `Card.__init__` with nothing to check. `next` may be a node or None.",
-        "In `__init__`, store each of the two parameters on `self`, under its own name. Store "
-        "the `next` that was passed in, whatever it is.",
+        "In `__init__`, store each of the two parameters on `self`, under its own name. Store the "
+        "`next` that was passed in, whatever it is.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -34,12 +34,8 @@ def _(bench: Bench) -> Iterator[Case]:
         has_attributes(bench, bench.call(template), value="a", next=rest.nodes[0])
         bench.inspect()
 
-    def two_nodes() -> None:
-        bench.suspect = "shared-state"
-        has_attributes(bench, bench.call("[Node('a'), Node('b')][0]"), value="a", next=None)
-
     yield from (partial(alone, value) for value in ("a", 7, 0, None, [1]))
-    yield two_nodes
+    yield partial(keeps_its_own, bench, "Node('a')", "Node('b', first)", value="a", next=None)
     yield partial(linked, "Node('a', rest)")
     yield partial(linked, "Node(value='a', next=rest)")
 

@@ -47,9 +47,10 @@ GET_ITEM = Operation(
     points=2,
     title="prepend adds a value at the front",
     hints=(
-        "Draw a list of two before and after. Which arrows change? Now do the same for an empty one.",
-        "The new node must point at the old head before `head` moves. In an empty list it is "
-        "also the last node.",
+        "Draw a list of two before and after. Which arrows change? Now do the same for an empty "
+        "one.",
+        "The new node must point at the old head before `head` moves. In an empty list it is also "
+        "the last node.",
         "Make a node that links to the current head, and make it the head. If the list had no "
         "tail, it is the tail too. Add 1 to the size.",
     ),
@@ -81,11 +82,12 @@ def _(bench: Bench) -> Iterator[Case]:
     points=2,
     title="pop_front removes the first value and returns it",
     hints=(
-        "What should `head`, `tail` and `size` be afterwards, for a list of three, of one, of none?",
+        "What should `head`, `tail` and `size` be afterwards, for a list of three, of one, of "
+        "none?",
         "Keep hold of the first node before you move `head`. If it was the only node, `tail` is "
         "still pointing at it.",
-        "Raise IndexError if there is no head. Remember the head, move `head` on by one, and clear "
-        "`tail` if no node is left. Lower the size, and return the remembered node's value.",
+        "Raise IndexError if there is no head. Remember the head, move `head` on by one, and "
+        "clear `tail` if no node is left. Lower the size, and return the remembered node's value.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -133,8 +135,8 @@ def _(bench: Bench) -> Iterator[Case]:
     hints=(
         "How many links do you follow to reach index 0? To reach index 2?",
         "In a list of three, the indexes are 0, 1 and 2. Anything else, -1 included, is an error.",
-        "Raise IndexError unless the index is from 0 to one less than the size. Start at the head, "
-        "follow that many links, and return the value there.",
+        "Raise IndexError unless the index is from 0 to one less than the size. Start at the "
+        "head, follow that many links, and return the value there.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

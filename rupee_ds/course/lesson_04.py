@@ -102,8 +102,8 @@ def _(bench: Bench) -> Iterator[Case]:
     hints=(
         "Each card is one rank with one suit. How do you get every such pair?",
         "One loop inside another does it, over `SUITS` and `RANKS`. `Card` takes the rank first.",
-        "Start an empty built-in list. For each suit, for each rank, append a new Card. Return the "
-        "list after both loops.",
+        "Start an empty built-in list. For each suit, for each rank, append a new Card. Return "
+        "the list after both loops.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

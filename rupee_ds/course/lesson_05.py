@@ -53,8 +53,8 @@ def _(bench: Bench) -> Iterator[Case]:
     hints=(
         "When the only value leaves, what is `back` pointing at?",
         "There are three cases: an empty queue, a queue of one, and a longer one.",
-        "Raise IndexError if there is no front. Remember the front node and move `front` on. If no "
-        "node is left, clear `back`. Lower the size, and return the remembered node's value.",
+        "Raise IndexError if there is no front. Remember the front node and move `front` on. If "
+        "no node is left, clear `back`. Lower the size, and return the remembered node's value.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

@@ -120,7 +120,8 @@ SPLIT = Operation(
         "Which node becomes the tail? Is there any link that leads to it from the back?",
         "Walk from the head to the node whose `next` is the tail. A list of one has no such node.",
         "Handle the lists of none and of one first. Otherwise find the node before the tail, "
-        "remember the tail's value, cut the link, move `tail`, lower the size and return the value.",
+        "remember the tail's value, cut the link, move `tail`, lower the size and return the "
+        "value.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -153,7 +154,8 @@ def _(bench: Bench) -> Iterator[Case]:
         "Walk with two variables, one a node behind the other. The node found may be the first, "
         "the last, or both.",
         "Walk until you find the value, and raise ValueError if you do not. Link round the node, "
-        "from the one before it or from `head`. If it was the tail, move `tail` back. Lower the size.",
+        "from the one before it or from `head`. If it was the tail, move `tail` back. Lower the "
+        "size.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -166,7 +168,8 @@ def _(bench: Bench) -> Iterator[Case]:
     points=3,
     title="reverse turns every link round",
     hints=(
-        "Once you have turned a node's arrow round, how will you reach the node that came after it?",
+        "Once you have turned a node's arrow round, how will you reach the node that came after "
+        "it?",
         "Use three variables: the node before, the current node, and the node after. The old head "
         "ends up pointing at None.",
         "The old head will be the tail. For each node: remember its next, point it at the one "
@@ -186,8 +189,9 @@ def _(bench: Bench) -> Iterator[Case]:
         "Two lists have two heads, two tails and two sizes. What is each after the cut?",
         "Only one link is cut: the one that leaves index - 1. At index 0 and at index `size`, one "
         "of the lists is empty, and both its ends are None.",
-        "Check the index, and walk to the nodes on each side of the cut. Give a new empty list its "
-        "head, tail and size, if any nodes are left for it. Then cut, and mend this list's own.",
+        "Check the index, and walk to the nodes on each side of the cut. Give a new empty list "
+        "its head, tail and size, if any nodes are left for it. Then cut, and mend this list's "
+        "own.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -223,8 +227,8 @@ def _splices(
     hints=(
         "How many links must change to join two chains, however long they are?",
         "Either list may be empty. Afterwards `other` must not point at any node.",
-        "Refuse the list itself, and stop early if `other` is empty. Link this tail (or this head) "
-        "to the other's head, take over its tail, add the sizes, and then empty `other`.",
+        "Refuse the list itself, and stop early if `other` is empty. Link this tail (or this "
+        "head) to the other's head, take over its tail, add the sizes, and then empty `other`.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

@@ -65,7 +65,8 @@ def _(bench: Bench) -> Iterator[Case]:
     title="add keeps the hand in order",
     hints=(
         "In [3D, 7H, KS], at which index does 9C belong? What does that number count?",
-        "Your list's `insert` does the linking, at either end too. You only have to find the index.",
+        "Your list's `insert` does the linking, at either end too. You only have to find the "
+        "index.",
         "Loop over the hand and count the cards that are less than the new one. After the loop, "
         "insert the card into `self.cards` at that index.",
     ),

@@ -121,10 +121,11 @@ def _(bench: Bench) -> Iterator[Case]:
     title="is_run knows an unbroken run in one suit",
     hints=(
         "If the cards were in order, what would be true of each card and the one before it?",
-        "`sorted` takes any iterable, and uses your `__lt__`. The ace's value is 14, which settles "
-        "where it may go.",
+        "`sorted` takes any iterable, and uses your `__lt__`. The ace's value is 14, which "
+        "settles where it may go.",
         "Sort the cards, and return False if there are too few. For each pair of neighbours, "
-        "return False unless the suits match and the values differ by exactly 1. Then return True.",
+        "return False unless the suits match and the values differ by exactly 1. Then return "
+        "True.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -158,6 +159,8 @@ def _finds(bench: Bench, group: str, template: str = "find_matches({})", suspect
         if len(names) <= 14 or bench.outcome.cause not in ("loop", "memory"):
             raise
         bench.scene = f"With {len(names)} cards"
+        bench.let("cards", None, "{}", bench.cards(names))
+        bench.last_call = ("find_matches(cards)", ())
         bench.fail("did far too much work, and was stopped", "every-subset")
     expected = matches.find_matches(set(names))
 

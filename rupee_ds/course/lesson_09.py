@@ -26,8 +26,10 @@ UNCHECKED = "rule-unchecked"
     title="A new player has a name, an empty hand and no matches",
     hints=(
         "What three things does the docstring say that a player has?",
-        "The hand is one of your own `Hand` objects, not a built-in list. Calling a class makes one.",
-        "Store the name on `self`. Give `self.hand` a new Hand, and `self.matches` a new empty list.",
+        "The hand is one of your own `Hand` objects, not a built-in list. Calling a class makes "
+        "one.",
+        "Store the name on `self`. Give `self.hand` a new Hand, and `self.matches` a new empty "
+        "list.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -66,7 +68,8 @@ def _(bench: Bench) -> Iterator[Case]:
 def _(bench: Bench) -> Iterator[Case]:
     def scores(hand: str, laid: list[str]) -> None:
         pairing = Pairing(bench, position(f"{hand} | 3S", laid=[laid]))
-        bench.scene = f"For a player who has laid {show([tuple(bench.cards(m)) for m in laid])} and holds {show(bench.cards(hand))}"
+        matches = show([tuple(bench.cards(match)) for match in laid])
+        bench.scene = f"For a player who has laid {matches} and holds {show(bench.cards(hand))}"
         actual = bench.call("game.players[0].score()")
         added = total_points(" ".join([hand, *laid]).split())
         bench.expect(actual, pairing.referee.scores()[0], "hand-added" * same(actual, added))
@@ -116,8 +119,8 @@ def _(bench: Bench) -> Iterator[Case]:
     title="is_over knows the two ways in which a round ends",
     hints=(
         "A player draws the deck's last card. May they still lay and discard?",
-        "Any player's empty hand ends the round, not only the current one's. An empty deck ends it "
-        "only when `has_taken` is False.",
+        "Any player's empty hand ends the round, not only the current one's. An empty deck ends "
+        "it only when `has_taken` is False.",
         "Loop over the players, and return True if a hand is empty. After the loop, return "
         "whether the deck is empty and the current player has not taken.",
     ),
@@ -145,8 +148,8 @@ def _(bench: Bench) -> Iterator[Case]:
     hints=(
         "When may a player not draw? What three things are different after a draw?",
         "Make both checks before you touch the deck. `self.current` is the player to move.",
-        "Raise IllegalMove if the round is over or `has_taken` is set. Draw from the deck, add the "
-        "card to the current hand, set `has_taken`, and return the card.",
+        "Raise IllegalMove if the round is over or `has_taken` is set. Draw from the deck, add "
+        "the card to the current hand, set `has_taken`, and return the card.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -165,7 +168,8 @@ def _(bench: Bench) -> Iterator[Case]:
     points=2,
     title="lay moves a match from the hand to the table",
     hints=(
-        "The player holds two cards of the match but not the third. What must the hand be afterwards?",
+        "The player holds two cards of the match but not the third. What must the hand be "
+        "afterwards?",
         "Use two loops: one that only checks, and then one that removes. Raise IllegalMove, not "
         "the hand's ValueError.",
         "Check that the round goes on, that the player has taken, that the cards are a match, and "
@@ -200,7 +204,8 @@ def _(bench: Bench) -> Iterator[Case]:
     title="discard ends the turn",
     hints=(
         "Four things change: a hand, the river, a flag and the queue. Which must come last?",
-        "`self.current` is whoever is at the front of `self.turns`, so it changes when the queue does.",
+        "`self.current` is whoever is at the front of `self.turns`, so it changes when the queue "
+        "does.",
         "Make the three checks. Move the card from the hand to the river, and clear `has_taken`. "
         "Then take the player off the front of the queue and put them on its back.",
     ),

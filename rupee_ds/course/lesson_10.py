@@ -14,7 +14,7 @@ LESSON = Lesson(10, "The finished game", "10_the_finished_game.ipynb")
 steps = Steps(10)
 
 # The example of the rules: only position 1 is legal.
-_ACES = {"hands": "9C AS | 3S", "river": "7H AC 4D AD"}
+_ACES = ("9C AS | 3S", "7H AC 4D AD")
 
 
 def _table(hands: str, river: str, seat: int = 0) -> Referee:
@@ -30,8 +30,8 @@ def _table(hands: str, river: str, seat: int = 0) -> Referee:
         "If you took from position 1, which cards would you hold, and which must be in the match?",
         "`peek_from` shows the cards without taking them, and `find_matches` takes any list. A "
         "match that leaves out the card at the position does not count.",
-        "Return [] if no take is allowed now. For each position, find the matches of the hand plus "
-        "the cards from there on. Keep the position, once, if some match holds its card.",
+        "Return [] if no take is allowed now. For each position, find the matches of the hand "
+        "plus the cards from there on. Keep the position, once, if some match holds its card.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -54,7 +54,7 @@ def _(bench: Bench) -> Iterator[Case]:
         _table("2H 3H | 3S", "AH"),
         _table("QH KH | 3S", "AH"),
         _table("5H 6H 7H | 3S", "9H 8H"),
-        _table(**_ACES),
+        _table(*_ACES),
     ]
     yield from (partial(lists, referee) for referee in tables)
     yield partial(lists, position("7C 7D | 3S", river="7H", has_taken=True), UNCHECKED)
@@ -71,11 +71,13 @@ def _(bench: Bench) -> Iterator[Case]:
     points=4,
     title="take_river takes from the river and lays a match, or changes nothing",
     hints=(
-        "If the match turns out to be no good, could you put the river back? What could you do instead?",
+        "If the match turns out to be no good, could you put the river back? What could you do "
+        "instead?",
         "Look with `peek_from` and make every check first. Each card of the match must be in the "
         "hand or among the cards that would be taken.",
         "Check the stage, the position, the match, that it holds the card at the position, and "
-        "that its cards are at hand. Then add all the taken cards to the hand, set `has_taken`, and lay.",
+        "that its cards are at hand. Then add all the taken cards to the hand, set `has_taken`, "
+        "and lay.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -93,7 +95,7 @@ def _(bench: Bench) -> Iterator[Case]:
     yield takes(_table("7C 7D | 3S", "7H"), 0, sevens)
     yield takes(_table("7C 7D | 3S", "7H 2S"), 0, sevens)
     yield takes(_table("QC | 3S", "6H 5H 7H"), 0, "5H 6H 7H")
-    yield takes(_table(**_ACES), 1, "AC AD AS")
+    yield takes(_table(*_ACES), 1, "AC AD AS")
     yield takes(position(hands, river="7H", has_taken=True), 0, sevens, UNCHECKED)
     yield takes(position("7C 7D 9C | ", river="7H"), 0, sevens, UNCHECKED)
     yield takes(position(hands, river="7H", deck=""), 0, sevens, UNCHECKED)
@@ -107,7 +109,7 @@ def _(bench: Bench) -> Iterator[Case]:
     yield takes(_table(hands, "7S 7H"), 0, sevens, UNCHECKED)
     yield takes(_table(hands, "7S 7H"), 1, "7C 7H 7S", UNCHECKED)
     for at in (0, 3):
-        yield takes(_table(**_ACES), at, "AC AD AS", UNCHECKED)
+        yield takes(_table(*_ACES), at, "AC AD AS", UNCHECKED)
     for referee, move in sampled_moves(bench.seeds, "take_river", 6):
         yield partial(one_move, bench, referee, move)
 
@@ -120,7 +122,8 @@ def _(bench: Bench) -> Iterator[Case]:
     hints=(
         "Can the top score be below zero? Can two players have it?",
         "It takes two passes: one to find the top score, and one to find who has it.",
-        "Take the `max` of the players' scores. Return a list of the players whose score equals it.",
+        "Take the `max` of the players' scores. Return a list of the players whose score equals "
+        "it.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

@@ -95,8 +95,8 @@ def _(bench: Bench) -> Iterator[Case]:
     hints=(
         "What does `items[i]` cost on a linked list? What if it is inside a loop?",
         "A node can see its own value and the next node's. Stop when there is no next node.",
-        "Walk from the head. While there is a node with another after it, append the pair of their "
-        "values and move on.",
+        "Walk from the head. While there is a node with another after it, append the pair of "
+        "their values and move on.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

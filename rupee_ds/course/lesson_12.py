@@ -128,7 +128,8 @@ def _(bench: Bench) -> Iterator[Case]:
     points=3,
     title="remove_node unlinks a known node without a walk",
     hints=(
-        "Exactly two arrows point at the node. Where does each come from, if the node is at an end?",
+        "Exactly two arrows point at the node. Where does each come from, if the node is at an "
+        "end?",
         "Treat the two sides separately: each has either a neighbour or one of the list's ends.",
         "Point the node before it, or else `head`, at the node after it. Point the node after it, "
         "or else `tail`, back at the node before it. Lower the size and return the value.",
@@ -187,7 +188,8 @@ def _(bench: Bench) -> Iterator[Case]:
     points=1,
     title="pop_back removes the last value, with no walk",
     hints=(
-        "Your singly linked `pop_back` had to walk. What was it looking for, and where is that now?",
+        "Your singly linked `pop_back` had to walk. What was it looking for, and where is that "
+        "now?",
         "It is the mirror image of `pop_front`.",
         "Raise IndexError if there is no tail. Otherwise remove that node, and return the result.",
     ),
@@ -227,7 +229,8 @@ def _on_history(
 
 
 def _history_cases(method: str, bench: Bench) -> Iterator[Case]:
-    for moves in [*(list("abcd"[:size]) for size in (1, 2, 3, 4, 0)), [0, None, 0]]:
+    histories: list[Values] = [list("abcd"[:size]) for size in (1, 2, 3, 4, 0)]
+    for moves in [*histories, [0, None, 0]]:
         for standing in range(len(moves), -1, -1):
             yield partial(_on_history, bench, method, moves, standing)
 

@@ -50,8 +50,8 @@ def _names(match: Any) -> tuple[str, ...]:
     title="choose_discard lets go of the loneliest card",
     hints=(
         "In 5H 7H 7S KD, how many partners has each card? Is a card its own partner?",
-        "Write a helper that counts one card's partners. Tuples compare item by item, which "
-        "gives you a tie-break.",
+        "Write a helper that counts one card's partners. Tuples compare item by item, which gives "
+        "you a tie-break.",
         "For each card, work out its number of partners and minus its points. Return the card for "
         "which that pair is smallest.",
     ),
@@ -86,10 +86,13 @@ def _(bench: Bench) -> Iterator[Case]:
     points=3,
     title="choose_take weighs the river against the deck",
     hints=(
-        "You hold 7C 7D and the river is 7H KS. What do you lay, what are you left with, and is it worth it?",
-        "This is `river_options` with a score for each match. Keep the best move so far and its gain.",
-        "Start with no move and a gain of 0. For each position, and each match that holds its card, "
-        "work out the gain, and keep the move if it beats the best. Return the best at the end.",
+        "You hold 7C 7D and the river is 7H KS. What do you lay, what are you left with, and is "
+        "it worth it?",
+        "This is `river_options` with a score for each match. Keep the best move so far and its "
+        "gain.",
+        "Start with no move and a gain of 0. For each position, and each match that holds its "
+        "card, work out the gain, and keep the move if it beats the best. Return the best at the "
+        "end.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -136,11 +139,13 @@ def _(bench: Bench) -> Iterator[Case]:
     points=4,
     title="best_matches finds the highest-scoring matches that share no card",
     hints=(
-        "Take any one match. The best choice either uses it or does not. What is left to solve in each case?",
+        "Take any one match. The best choice either uses it or does not. What is left to solve in "
+        "each case?",
         "If you use it, only the matches that share no card with it remain. If you do not, all "
         "the others do. Both are smaller problems of the same kind.",
-        "Write a recursive helper on a list of matches. With none, return []. Otherwise solve both "
-        "smaller problems, add the first match to one result, and return whichever scores more.",
+        "Write a recursive helper on a list of matches. With none, return []. Otherwise solve "
+        "both smaller problems, add the first match to one result, and return whichever scores "
+        "more.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
@@ -164,7 +169,8 @@ def _(bench: Bench) -> Iterator[Case]:
             better = show([tuple(bench.cards(match)) for match in best])
             takes_longest = any(len(match) == max(map(len, possible)) > 3 for match in actual)
             bench.fail(
-                f"returned {show(actual)}, which scores {total_points(used)}, but {better} scores {top}",
+                f"returned {show(actual)}, which scores {total_points(used)}, but {better} "
+                f"scores {top}",
                 "longest-first" * (takes_longest and len(best) > len(actual)),
                 better,
                 show(actual),

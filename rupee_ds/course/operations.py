@@ -110,24 +110,23 @@ def perform(
         return
     box.want = box.values if same(after, box.values) else after
     actual = bench.call(operation.call, *arguments, **limits)
-    if box.sound_nodes() is None or (operation.returns and not same(actual, result)):
-        _explain(bench, box, operation, arguments, actual, result)
+    is_right = not operation.returns or same(actual, result)
+    is_sound = is_right and box.sound_nodes() is not None
+    rivals = {} if is_sound else _fitting_rivals(box, operation, arguments, actual)
+    # On a chain of two, many different slips look alike.
+    sure = len(box.values) >= 3
     if operation.returns:
-        bench.expect(actual, result)
+        rival = next(iter(rivals), "")
+        bench.expect(actual, result, rival * sure, hunch=rival)
     if operation.then:
         operation.then(bench, box, nodes, actual, *arguments)
-    bench.inspect()
+    bench.inspect(rivals, sure)
 
 
-def _explain(
-    bench: Bench,
-    box: Box,
-    operation: Operation,
-    arguments: tuple[Any, ...],
-    actual: Any,
-    result: Any,
-) -> None:
-    """Fail, naming a rival only if it gives both the same result and the same chain."""
+def _fitting_rivals(
+    box: Box, operation: Operation, arguments: tuple[Any, ...], actual: Any
+) -> dict[str, Values]:
+    """The known mistakes that would give both this result and this chain."""
     rivals = {}
     for mistake, model in operation.rivals.items():
         left = list(box.values)
@@ -137,12 +136,7 @@ def _explain(
             continue
         if same(box.held(), left) and (not operation.returns or same(actual, value)):
             rivals[mistake] = left
-    # On a chain of two, many different slips look alike.
-    sure = len(box.values) >= 3
-    if operation.returns:
-        rival = next(iter(rivals), "")
-        bench.expect(actual, result, rival * sure, hunch=rival)
-    bench.inspect(rivals, sure)
+    return rivals
 
 
 def _start(bench: Bench, operation: Operation, values: Values) -> Box:
@@ -205,6 +199,10 @@ def compare_costs(bench: Bench, run_at: Callable[[int], None], is_constant: bool
     bench.scene = ""
     mistake = "not-constant" if is_constant else "not-linear"
     bench.fail(f"gives the right result, but took {figures}. {should}", mistake)
+
+
+def is_too_slow(finding: Finding) -> bool:
+    return finding.mistake in ("not-constant", "not-linear")
 
 
 def _sequence(bench: Bench, operation: Operation, earlier: Sequence[Operation], seed: str) -> None:

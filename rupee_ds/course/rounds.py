@@ -83,7 +83,7 @@ def doubtful_move(referee: Referee, rng: Random) -> Move:
 def sampled_positions(seed: str) -> list[Referee]:
     """Positions from the first turns of real rounds. Copy one before playing on it."""
     rng = Random(seed)
-    positions = []
+    positions: list[Referee] = []
     for seats in (2, 3, 4):
         referee = Referee(SEAT_NAMES[:seats], shuffled_pack(f"{seed} {seats}"))
         while not referee.is_over and len(referee.river) < 8 and len(positions) < 20 * (seats - 1):
@@ -116,6 +116,7 @@ class Pairing:
         self.opening = ""
         for seat in range(len(self.players)):
             self._watch(f"game.players[{seat}].hand", "LinkedList", self.players[seat], "hand")
+            bench.boxes[-1].label = f"{referee.names[seat]}'s hand"
         self._watch("game.river", "LinkedList", self.game, "river")
         self._watch("game.deck", "Stack", self.game, "deck")
         bench.watch("game.turns", "Queue", lambda: self.game.turns, self.players)
@@ -135,7 +136,8 @@ class Pairing:
     def describe(self, scores: bool = False) -> None:
         referee = self.referee
         parts = [
-            f"{referee.names[referee.seat]} to play, holding {_listed(referee.hands[referee.seat])}",
+            f"{referee.names[referee.seat]} to play",
+            f"the hand {_listed(referee.hands[referee.seat])}",
             f"the river {_listed(referee.river)}",
             f"{len(referee.deck)} card{'s' * (len(referee.deck) != 1)} in the deck",
             f"`has_taken` {referee.has_taken}",

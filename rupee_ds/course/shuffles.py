@@ -20,7 +20,7 @@ from .values import card_name, contrast
 _CALL = "deck.shuffle(rng)"
 _BUDGET = 300_000
 # Cards, shuffles, and the chi-square that a fair shuffle passes but for one time in 10**9.
-_TRIALS = ((2, 100, 37.4), (3, 300, 50.7), (4, 5000, 89.5))
+TRIALS = ((3, 300, 50.7), (2, 100, 37.4), (4, 5000, 89.5))
 # A fair shuffle keeps some card out of one half of the pack this long once in 10**10.
 _FULL_SHUFFLES = 40
 
@@ -29,7 +29,7 @@ def shuffle_cases(bench: Bench) -> Iterator[Case]:
     for size in (3, 2, 1, 0, 5, 52):
         yield partial(_keeps_its_cards, bench, size)
     yield partial(_follows_its_seed, bench)
-    for trial in _TRIALS:
+    for trial in TRIALS:
         yield partial(_is_fair, bench, *trial)
     yield partial(_mixes_the_whole_pack, bench)
 
@@ -107,7 +107,8 @@ def _orders(bench: Bench, size: int, shuffles: int) -> Iterator[tuple[int, ...]]
         else:
             deck = bench.scope["deck"] = bench.builder.holder("Deck", cards)
         bench.outcome = bench.runner.run(partial(deck.shuffle, rng), _BUDGET)
-        order, node = [], getattr(deck.cards, "top", None)
+        order: list[int] = []
+        node = getattr(deck.cards, "top", None)
         while node is not None and len(order) <= size:
             value = node.value
             order.append(

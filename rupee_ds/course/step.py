@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .bench import Bench
 
 # A case builds its own objects each time, so that a failing one can be run again for detail.
-Case = Callable[[], None]
+Case = Callable[[], object]
 Cases = Callable[["Bench"], Iterator[Case]]
 
 
@@ -35,7 +35,7 @@ class Step(NamedTuple):
 
 
 class Steps(list[Step]):
-    """A lesson's steps, in order. `@steps.add(...)` makes a step of a function that yields cases."""
+    """A lesson's steps, in order. `@steps.add(...)` goes on a function that yields cases."""
 
     def __init__(self, lesson: int) -> None:
         super().__init__()

@@ -1,0 +1,97 @@
+from rupee_ds.checking.engine import check_sources, follow_through
+from rupee_ds.checking.outline import BORROWED_MARK
+from rupee_ds.course import select_steps
+from tests.checking.corpus import SOLVED, STUBS, not_passing, with_step, with_stub
+
+COURSE = [step.id for step in select_steps()]
+LISTS = [step.id for step in select_steps([3, 6])]
+BAD_APPEND = "def append(self, value):\n    self.size += 1"
+
+
+def followed(sources, step_ids, solutions=SOLVED):
+    return follow_through(sources, check_sources(sources, step_ids), solutions)
+
+
+def test_a_blocked_step_names_the_root_and_not_the_steps_between():
+    result = check_sources(with_step("LinkedList.append", BAD_APPEND), ["Round.deal"])["Round.deal"]
+    assert (result.status, result.blocked_by) == ("blocked", ["LinkedList.append"])
+    assert "LinkedList.append" in result.message
+
+
+def test_a_step_with_a_bug_of_its_own_fails_although_another_case_is_blocked():
+    sources = with_stub("LinkedList.prepend")
+    sources["linked_list"] = sources["linked_list"].replace("range(index - 1)", "range(index)")
+    assert check_sources(sources, ["LinkedList.insert"]).steps[0].status == "fail"
+
+
+def test_steps_that_only_call_each_other_both_fail():
+    sources = with_step("Stack.pop", "def pop(self):\n    return self.peek()")
+    sources = with_step("Stack.peek", "def peek(self):\n    return self.pop()", sources)
+    report = check_sources(sources, ["Stack.pop", "Stack.peek"])
+    assert not_passing(report) == {"Stack.pop": "fail", "Stack.peek": "fail"}
+
+
+def test_a_verdict_does_not_depend_on_what_else_is_checked():
+    sources = with_stub("Card.__eq__", with_step("LinkedList.append", BAD_APPEND))
+    together = check_sources(sources, COURSE)
+    assert together == check_sources(sources, COURSE)
+    for step_id in not_passing(together):
+        assert check_sources(sources, [step_id])[step_id] == together[step_id]
+
+
+def test_follow_through_makes_one_bug_cost_one_step():
+    sources = with_stub("Node", with_stub("Card.value", with_step("LinkedList.append", BAD_APPEND)))
+    assert not_passing(followed(sources, COURSE)) == {
+        "Card.value": "todo",
+        "Node": "todo",
+        "LinkedList.append": "fail",
+        "finished_game": "blocked",
+    }
+
+
+def test_follow_through_finds_a_second_bug_behind_the_first():
+    bad_prepend = "def prepend(self, value):\n    self.head = Node(value)"
+    sources = with_stub("Node", with_step("LinkedList.prepend", bad_prepend))
+    assert not_passing(followed(sources, LISTS)) == {"LinkedList.prepend": "fail"}
+
+
+def test_a_stand_in_does_not_call_back_into_the_step_being_checked():
+    sources = with_stub("LinkedList.insert")
+    code = "def append(self, value):\n    self.insert(self.size, value)"
+    report = followed(with_step("LinkedList.append", code, sources), LISTS)
+    # The model insert is right, and so is an append that relies on it.
+    assert not_passing(report) == {"LinkedList.insert": "todo"}
+
+
+def test_a_stand_in_brings_its_own_imports():
+    sources = with_stub("find_matches")
+    sources["matches"] = sources["matches"].replace("from itertools import combinations", "")
+    assert not_passing(followed(sources, ["Round.river_options"])) == {}
+
+
+def test_without_the_model_answer_a_step_stays_blocked():
+    report = followed(with_stub("Node"), ["LinkedList.append"], STUBS)
+    assert not_passing(report) == {"LinkedList.append": "blocked"}
+
+
+def test_a_borrowed_step_scores_nothing_and_blocks_nothing():
+    text = SOLVED["linked_list"].replace(
+        "node = Node(value)", f"node = Node(value)  {BORROWED_MARK}"
+    )
+    report = check_sources({**SOLVED, "linked_list": text}, LISTS)
+    assert not_passing(report) == {"LinkedList.append": "borrowed"}
+    assert report.score == report.max_score - report["LinkedList.append"].max_points
+
+
+def test_the_finished_game_reports_the_deal_and_the_first_move_that_differs():
+    # Right in any one call, but the fifth discard of a round goes missing.
+    text = SOLVED["game"].replace(
+        "        self.river.discard(card)\n",
+        "        self.turn_count = getattr(self, 'turn_count', 0) + 1\n"
+        "        if self.turn_count != 5:\n            self.river.discard(card)\n",
+    )
+    report = check_sources({**SOLVED, "game": text}, COURSE)
+    assert not_passing(report) == {"finished_game": "fail"}
+    message = report["finished_game"].message
+    assert message.startswith("At move ") and "of deal 20 for 2 players" in message
+    assert "game.river.cards" in message
