@@ -126,7 +126,8 @@ def _walk(tree: ast.AST) -> list[ast.AST]:
     """Every node that can hold code. ast.walk takes three times as long, for each student."""
     nodes = [tree]
     for node in nodes:
-        for child in vars(node).values():
+        for field in node._fields:
+            child = getattr(node, field, None)
             if type(child) is list:
                 nodes += [item for item in child if isinstance(item, ast.AST)]
             elif isinstance(child, ast.AST) and not isinstance(child, _LEAVES):

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import ast
-import pickle
 import re
 import warnings
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _Tree = TypeVar("_Tree", bound=ast.AST)
 
@@ -93,6 +92,20 @@ def _meanings(tree: ast.Module) -> dict[int, list[str]]:
 
 
 def copy_tree(tree: _Tree) -> _Tree:
-    # Pickle copies a syntax tree several times faster than copy.deepcopy.
-    copied: _Tree = pickle.loads(pickle.dumps(tree))
-    return copied
+    """Copy by fields alone: IPython hangs parent links on nodes that all trees share."""
+    waiting: list[ast.AST] = []
+
+    def copied(value: Any) -> Any:
+        if type(value) is list:
+            return [copied(item) for item in value]
+        if not isinstance(value, ast.AST) or not (value._fields or value._attributes):
+            return value
+        twin = type(value).__new__(type(value))
+        vars(twin).update(vars(value))
+        waiting.append(twin)
+        return twin
+
+    root: _Tree = copied(tree)
+    for node in waiting:
+        vars(node).update({name: copied(value) for name, value in ast.iter_fields(node)})
+    return root
