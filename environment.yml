@@ -17,6 +17,7 @@ dependencies:
   - nbformat>=5.9
   - nbval>=0.11
   - psutil>=5.9
+  - pygments>=2.15
   - pygraphviz>=2.0.3
   - pytest>=8
   - rich>=13
