@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -16,14 +15,16 @@ from ..course import select_steps
 from ..edition import SOLUTIONS
 from ..errors import RupeeError
 from ..table import Code, Record, Table, choose_code, seats_for
-from ..workspace import Workspace
 from .card_table_host import Host
 from .card_table_state import YOU
+from .operations import own_folder
 from .page_files import joined
 
 CODES = ("auto", "mine", "referee", "solutions")
 # Long enough to follow a bot's moves one by one.
 BOT_PAUSE_MS = 800
+# In order: a later file overrides an earlier one.
+_STYLES = ("prompt", "table", "cards", "panels", "xray")
 
 
 def play(
@@ -78,18 +79,9 @@ def play(
 def _code_for(choice: str) -> Code:
     if choice == "solutions":
         if _answers_are_out():
-            return Code(live.load(SOLUTIONS), "Running on the model answers.", _workspace_folder())
+            return Code(live.load(SOLUTIONS), "Running on the model answers.", own_folder())
         choice = "referee"
-    return choose_code(choice, _workspace_folder())
-
-
-def _workspace_folder() -> Path | None:
-    if package := live.installed():
-        return package.folder
-    try:
-        return Workspace.find().root
-    except RupeeError:
-        return None
+    return choose_code(choice, own_folder())
 
 
 def _answers_are_out() -> bool:
@@ -102,7 +94,7 @@ class CardTable(anywidget.AnyWidget):
     """The page holds `state` and nothing else, so it cannot show what the player may not see."""
 
     _esm = joined("shared_page/keys.js", "card_table_page/*.js")
-    _css = joined(*(f"card_table_page/{name}.css" for name in ("table", "cards", "panels", "xray")))
+    _css = joined(*(f"card_table_page/{name}.css" for name in _STYLES))
 
     state = traitlets.Dict().tag(sync=True)
     large = traitlets.Bool(False).tag(sync=True)

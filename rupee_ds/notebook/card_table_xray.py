@@ -9,7 +9,7 @@ from ..chains.values import shorten
 from ..drawing import picture
 from ..rules.cards import PACK
 from ..table import Table
-from .card_table_state import YOU
+from ..table.view import possessive
 
 FACE_DOWN: Value = {"text": "", "card": True}
 # Chains longer than these have their middle left out, so that all fit beside the table.
@@ -52,7 +52,7 @@ class XRay:
 
 
 def _hand_name(name: str) -> str:
-    return "your hand" if name == YOU else f"{shorten(name, 14)}'s hand"
+    return f"{possessive(shorten(name, 14))} hand"
 
 
 def _mask(shot: Snapshot, hidden: set[str], names: list[str]) -> None:

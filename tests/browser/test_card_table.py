@@ -25,6 +25,8 @@ def test_the_table_and_a_question_from_start_to_end(open_notebook, tmp_path):
     table = TablePage(notebook.output(0))
 
     refuse_illegal_moves(table)
+    # The cards have glided by now, and more of that would only cost time.
+    notebook.page.emulate_media(reduced_motion="reduce")
     play_a_round_by_clicking(table)
     deal_again_and_play_by_keyboard(table)
     pass_the_screen(TablePage(notebook.output(1)))
@@ -88,6 +90,9 @@ def deal_again_and_play_by_keyboard(table):
     assert table.cards("hand") == held
     table.press("r")
     assert table.phase == "take"
+    # Shift+Enter stays JupyterLab's: it runs the cell again, which deals a new table.
+    keyboard.press("Shift+Enter")
+    table.root.and_(table.page.locator('[data-revision="0"]')).wait_for()
 
 
 def pass_the_screen(table):

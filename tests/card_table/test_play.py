@@ -28,6 +28,12 @@ def test_with_no_arguments_you_play_a_bot_on_the_referee():
     assert "referee" in state["code"]
 
 
+def test_your_classes_take_over_only_once_they_pass(solved):
+    assert "your own classes" in play().state["code"]
+    edit(solved, "river", "self.cards.append(card)", "raise NotImplementedError")
+    assert "referee" in play().state["code"]
+
+
 def test_a_seed_gives_the_deal_of_that_seed():
     state = play(seed=7).state
     referee = Referee("ab", shuffled_pack(7))

@@ -28,7 +28,7 @@ function takeAdvice(state, ui, actions) {
   }
   return {
     words: Object.keys(state.takes).length
-      ? "Click the deck to draw a card, or a glowing river card: it makes a match for you."
+      ? "Click the deck to draw, or a glowing river card to make a match."
       : "Click the deck to draw a card. No river card makes a match for you yet.",
   };
 }

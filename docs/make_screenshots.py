@@ -1,0 +1,97 @@
+"""Make the README's three pictures in docs/images/, from a real JupyterLab.
+
+Run from the top of the checkout, with the test extras and Chromium installed:
+python -m docs.make_screenshots
+"""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rupee_ds.workspace import create_workspace
+from tests.browser.harness import Lab, open_browser, write_notebook
+from tests.browser.table_clicks import TablePage
+
+IMAGES = Path(__file__).with_name("images")
+
+SET_UP = """\
+%load_ext rupee_ds
+from my_rupee.card import Card
+from my_rupee.linked_list import LinkedList
+from rupee_ds import play, trace"""
+
+# Only the feedback is photographed, since this cell is most of an answer.
+WRONG_STEP = """\
+%%step LinkedList.pop_front
+def pop_front(self):
+    if self.head is None:
+        raise IndexError("the list is empty")
+    node = self.head
+    self.head = node.next
+    self.size -= 1
+    return node.value"""
+
+# No step of the course does this, so its code may be shown.
+STEPPER = """\
+def swap_first_two(hand):
+    first = hand.head
+    second = first.next
+    first.next = second.next
+    second.next = first
+    hand.head = second
+
+trace(swap_first_two, LinkedList(map(Card.parse, ["7H", "QS", "KD", "AC"])))"""
+STEPPER_FRAME = 3
+
+TABLE = """\
+table = play(code="mine", seed=117, xray=True)
+table.pause_ms = 0
+table"""
+
+
+def save(part, name):
+    part.evaluate("element => element.scrollIntoView({block: 'center'})")
+    part.page.mouse.move(0, 0)
+    part.screenshot(path=IMAGES / name, animations="disabled")
+    print(IMAGES / name)
+
+
+def photograph_table(output):
+    table = TablePage(output)
+    while not table.root.locator('.rt-card[data-legal="true"]').count():
+        table.move()
+    save(table.root, "table.png")
+
+
+def photograph_stepper(output):
+    for _ in range(STEPPER_FRAME):
+        output.get_by_role("button", name="Forward").click()
+    output.locator('.rp-picture[aria-busy="false"]').wait_for()
+    save(output.locator(".rp-stepper"), "stepper.png")
+
+
+def photograph_feedback(notebook, index, workspace):
+    workspace.reset("LinkedList.pop_front")
+    output = notebook.run_cell(index)
+    output.get_by_role("button").first.wait_for()
+    save(output.locator(".jp-OutputArea-output:has(svg)").first, "feedback.png")
+
+
+def main():
+    IMAGES.mkdir(exist_ok=True)
+    with TemporaryDirectory() as folder, open_browser() as browser, Lab(browser, folder) as lab:
+        workspace = create_workspace(Path(folder, "rupee"), solved=True)
+        path = write_notebook(workspace.root / "tour.ipynb", SET_UP, TABLE, STEPPER, WRONG_STEP)
+        notebook = lab.open(path)
+        notebook.page.add_style_tag(content=".Toastify, .jp-cell-toolbar { display: none }")
+        notebook.run_cell(0)
+        photograph_table(notebook.run_cell(1))
+        photograph_stepper(notebook.run_cell(2))
+        photograph_feedback(notebook, 3, workspace)
+        problems = notebook.problems()
+        notebook.close()
+    if problems:
+        raise SystemExit("\n".join(["The page had problems:", *problems]))
+
+
+if __name__ == "__main__":
+    main()
