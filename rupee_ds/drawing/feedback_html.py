@@ -17,7 +17,7 @@ from . import comparison
 STATUS_WORDS = HEADLINES
 # Each status has a shape as well as a colour.
 STATUS_MARKS = {"pass": "✓", "fail": "✗", "todo": "○", "borrowed": "↪", "blocked": "◐"}
-CAPTIONS = {"before": "Before", "expected": "Expected", "actual": "Your code left"}
+CAPTIONS = {"before": "Before", "expected": "Expected", "actual": "After your code"}
 
 
 def result_html(result: StepResult, *, style: bool = True, paste: bool = True) -> Markup:

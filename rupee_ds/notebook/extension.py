@@ -18,11 +18,12 @@ from .step_cell import MAGIC, lift_magic, run_step_cell
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Safe to call again, as %reload_ext does: the hooks are added once."""
+    """Safe to call again: the hooks are added once."""
     workspace = Workspace.find()
     live.install(workspace.root)
     first_time = not hasattr(shell, "rupee_session")
-    shell.rupee_session = Session(workspace)
+    if first_time or shell.rupee_session.workspace.root != workspace.root:
+        shell.rupee_session = Session(workspace)
     if not first_time:
         return
 
@@ -34,6 +35,8 @@ def load_ipython_extension(shell: Any) -> None:
     def before_cell(info: Any) -> None:
         shell.rupee_session.cell_id = getattr(info, "cell_id", None)
         shell.rupee_session.cell_source = info.raw_cell or ""
+        # Or every Run All after the first would print that the extension is already loaded.
+        shell.extension_manager.loaded.discard("rupee_ds")
         # A folder that has gone is reported by the next step or check, not by every cell.
         with suppress(RupeeError, OSError):
             refresh_code()

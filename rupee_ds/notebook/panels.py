@@ -87,7 +87,7 @@ def conflict(message: str, file: str, cell_text: str, file_text: str) -> Panel:
 
 
 def versions(step_id: str, kept: Sequence[Version]) -> Panel:
-    title = f'Newest first. Copy from one, or bring it back with `undo("{step_id}", number)`.'
+    title = f"Every version of `{step_id}`, newest first. Copy one into the cell to use it again."
     rows = [
         (f"Version {version.number}: {ORIGINS.get(version.origin, 'kept')}", _lines(version.text))
         for version in reversed(kept)
@@ -120,8 +120,7 @@ def steps(report: Report, *, shown_below: str | None) -> Panel:
     if len(listed) > MAX_ROWS:
         listed = [result for result in listed if result.status not in ("pass", "todo")]
     rows = [
-        (result, verdict(result).html if _has_more(result) and result.id != shown_below else "")
-        for result in listed
+        (result, verdict(result).html if _opens(result, shown_below) else "") for result in listed
     ]
     left_out = [result.status for result in report.steps if result not in listed]
     counts = [f"{left_out.count(s)} {STATUS_WORDS[s]}" for s in dict.fromkeys(left_out)]
@@ -158,8 +157,8 @@ def first_unfinished(statuses: Mapping[str, Status]) -> str | None:
     return next((id for id, status in statuses.items() if status not in ("pass", "borrowed")), None)
 
 
-def _has_more(result: StepResult) -> bool:
-    return result.status in ("fail", "blocked")
+def _opens(result: StepResult, shown_below: str | None) -> bool:
+    return result.status == "fail" and result.id != shown_below
 
 
 def _passing(statuses: list[Status]) -> str:

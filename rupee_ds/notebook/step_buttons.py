@@ -143,12 +143,12 @@ class StepButtons:
     def _use_cell(self, message: dict[str, Any]) -> None:
         outcome = self.workspace.use_cell(self.step_id, self._typed(message))
         done = f"{outcome.message} What the file held is under Versions."
-        self._run_again(message, done if outcome.kind == "saved" else "", self._typed(message))
+        self._run_again(message, done if outcome.kind == "saved" else "", None)
 
     def _borrow(self, message: dict[str, Any]) -> None:
         self.workspace.borrow(self.step_id, cell=self._typed(message))
         done = "Your attempt stays in this cell. Change it and run it to try your own again."
-        self._run_again(message, done, self._typed(message))
+        self._run_again(message, done, None)
 
     def _use_file(self, message: dict[str, Any]) -> None:
         outcome = self.workspace.use_file(self.step_id, self._typed(message))
@@ -176,9 +176,10 @@ class StepButtons:
     def _typed(self, message: dict[str, Any]) -> str:
         return str(message["cells"][0] if message["cells"] else self.cell_text or "")
 
-    def _run_again(self, message: dict[str, Any], done: str, text: str) -> None:
+    def _run_again(self, message: dict[str, Any], done: str, text: str | None) -> None:
+        """Have the page put text in the cell, or leave it if text is None, and run the cell."""
         self.session.notices[self.step_id] = panels.aside(done)
-        if message["cells"] or text == self._typed(message):
+        if message["cells"] or text is None:
             self.say("notice", panels.aside(f"{done} Run the cell to check it."))
         else:
             # Some front ends, such as VS Code, keep a widget away from the cell's editor.
@@ -186,8 +187,9 @@ class StepButtons:
             self.say("notice", panels.listing(title, text))
         self._send(message, text)
 
-    def _send(self, message: dict[str, Any], text: str) -> None:
-        self.row.send({"view": message["view"], "cells": message["cells"], "text": text.rstrip()})
+    def _send(self, message: dict[str, Any], text: str | None) -> None:
+        text = text and text.rstrip()
+        self.row.send({"view": message["view"], "cells": message["cells"], "text": text})
 
 
 def helping_actions(session: Session, failure: Failure | None) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..checking.results import StepResult
 from ..course import Step, get_step
 from ..errors import RupeeError
@@ -35,6 +37,8 @@ def run_step_cell(session: Session, line: str, cell: str) -> None:
     report = session.check([step.id])
     result = report[step.id]
     other = _other_version(session, outcome, result)
+    if outcome.kind == "conflict":
+        result = replace(result, message=f"This is the file's version. {result.message}")
     aside = panels.aside(*outcome.notes, *report.notes)
     show(*other, panels.verdict(result), aside, above_buttons=has_widgets())
     refresh_code()
@@ -43,6 +47,8 @@ def run_step_cell(session: Session, line: str, cell: str) -> None:
     buttons = _show_buttons(session, step, actions, cell, result)
     if result.status not in ("pass", "borrowed"):
         raise RupeeError(stop_line(result))
+    if outcome.kind == "conflict":
+        return
     # Progress is true only for now, so it goes with the buttons and not into a saved notebook.
     standing = panels.standing(step.lesson, session.lesson_statuses(step.lesson))
     if buttons:

@@ -66,12 +66,13 @@ function render({ model, el }) {
   function rewrite(message) {
     if (message.view !== view) return;
     const now = cells();
-    if (JSON.stringify(now.map((cell) => cell.text)) !== JSON.stringify(message.cells)) {
+    const typedSince = JSON.stringify(now.map((cell) => cell.text)) !== JSON.stringify(message.cells);
+    if (typedSince && message.text !== null) {
       send("rewrite"); // The student typed while the kernel was busy: keep that too.
       return;
     }
     for (const cell of now) {
-      replaceText(cell, message.text);
+      if (message.text !== null) replaceText(cell, message.text);
       if (cell.own) run(cell);
     }
   }
