@@ -22,6 +22,7 @@ dependencies:
   - pytest>=8
   - rich>=13
   - tomli>=2
+  - traitlets>=5
   - voila>=0.5
   - pip
   - pip:

@@ -2,32 +2,26 @@
 
 import itertools
 import re
-import tempfile
-from pathlib import Path
+from random import Random
 
-from hypothesis import HealthCheck, seed, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+import pytest
 
 from rupee_ds.checking.outline import parse_module
 from rupee_ds.workspace import Workspace, stubs
 from tests.workspace.samples import attempt, history, module_text, with_helper
 
 STEPS = ("Stack.push", "Stack.pop")
-steps = st.sampled_from(STEPS)
-picks = st.integers(0, 30)
 
 
 def marks_in(text):
     return set(re.findall(r"work\d+x", text))
 
 
-class Student(RuleBasedStateMachine):
+class Student:
     """Each thing typed holds a new mark, so work is lost exactly when a mark is."""
 
-    def __init__(self, parent):
-        super().__init__()
-        self.root = Path(tempfile.mkdtemp(dir=parent))
+    def __init__(self, root, rng):
+        self.root, self.rng = root, rng
         (self.root / "my_rupee").mkdir()
         self.path = self.root / "my_rupee" / "linked_stack.py"
         self.path.write_bytes(stubs.stub_module("linked_stack").encode())
@@ -68,58 +62,51 @@ class Student(RuleBasedStateMachine):
         assert self.workspace.save_cell(step, outcome.file_text).kind in ("unchanged", "stub")
         assert self.module == before
 
-    @rule(step=steps, helper=st.sampled_from([None, None, "_shared", "_own"]), run=st.booleans())
-    def type_an_attempt(self, step, helper, run):
+    def type_an_attempt(self, step):
+        helper = self.rng.choice([None, "_shared", "_own"])
         name = step.partition(".")[2]
         cell = attempt(next(self.marks), name)
         if helper:
             helper = f"_{name}_own" if helper == "_own" else helper
             cell = with_helper(next(self.marks), next(self.marks), name, helper)
         self.cells[step].append(cell)
-        if run:
+        if self.rng.random() < 0.8:
             self.run_cell(step, cell)
 
-    @rule(step=steps)
     def run_the_cell(self, step):
         self.run_cell(step, self.cells[step][-1])
 
-    @rule(step=steps, pick=picks)
-    def run_an_older_notebook(self, step, pick):
-        self.run_cell(step, self.cells[step][pick % len(self.cells[step])])
+    def run_an_older_notebook(self, step):
+        self.run_cell(step, self.rng.choice(self.cells[step]))
 
-    @rule(pick=picks)
-    def edit_the_module(self, pick):
-        if marks := sorted(marks_in(self.module)):
-            old, new = marks[pick % len(marks)], next(self.marks)
+    def edit_the_module(self, step):
+        if marks := sorted(marks_in(self.workspace.step_text(step))):
+            old, new = self.rng.choice(marks), next(self.marks)
             self.path.write_bytes(self.module.replace(old, new).encode())
             self.must_keep.discard(old)
             self.edited.add(new)
 
-    @rule(step=steps, pick=picks)
-    def use_this_cell(self, step, pick):
-        cell = self.cells[step][pick % len(self.cells[step])]
+    def use_this_cell(self, step):
+        cell = self.rng.choice(self.cells[step])
         self.workspace.use_cell(step, cell)
         self.edited -= marks_in(cell)
 
-    @rule(step=steps, action=st.sampled_from(["use_file", "reset", "undo", "borrow"]))
-    def press_a_button(self, step, action):
+    def press_a_button(self, step):
+        action = self.rng.choice(["use_file", "reset", "undo", "borrow"])
         cell = self.cells[step][-1]
         if action != "undo" or self.workspace.can_undo(step):
             outcome = getattr(self.workspace, action)(step, cell=cell)
             self.must_keep |= marks_in(cell)
             self.show_in_cell(step, outcome)
 
-    @rule()
-    def lose_the_state_file(self):
+    def lose_the_state_file(self, step):
         (self.root / ".rupee" / "state.json").unlink(missing_ok=True)
 
-    @invariant()
     def all_work_is_in_the_module_or_the_history(self):
         self.must_keep |= marks_in(self.module)
         kept = [self.module, *(history(self.workspace, step) for step in STEPS)]
         assert self.must_keep <= marks_in("\n".join(kept))
 
-    @invariant()
     def the_module_is_whole(self):
         assert not parse_module(self.module).broken
         names = re.findall(r"def (\w+)", self.module)
@@ -127,14 +114,22 @@ class Student(RuleBasedStateMachine):
         assert set(re.findall(r"self\.(_\w+)\(", self.module)) <= set(names)
 
 
-def test_no_order_of_events_loses_work(tmp_path):
-    run_state_machine_as_test(
-        seed(1)(lambda: Student(tmp_path)),
-        settings=settings(
-            max_examples=25,
-            stateful_step_count=30,
-            deadline=None,
-            database=None,
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+EVENTS = {
+    Student.type_an_attempt: 8,
+    Student.run_the_cell: 2,
+    Student.run_an_older_notebook: 4,
+    Student.edit_the_module: 4,
+    Student.use_this_cell: 2,
+    Student.press_a_button: 4,
+    Student.lose_the_state_file: 1,
+}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_order_of_events_loses_work(tmp_path, seed):
+    rng = Random(seed)
+    student = Student(tmp_path, rng)
+    for event in rng.choices(list(EVENTS), list(EVENTS.values()), k=60):
+        event(student, rng.choice(STEPS))
+        student.all_work_is_in_the_module_or_the_history()
+        student.the_module_is_whole()

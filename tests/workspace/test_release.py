@@ -76,6 +76,13 @@ def test_neither_the_edition_nor_its_wheel_holds_an_answer_that_is_not_out(asses
     assert not (assessed / "tests").exists() and not list(assessed.rglob("*.pyc"))
 
 
+def test_with_no_course_file_no_answer_is_out(rupee, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    code, printed = rupee("release", "out")
+    assert code == 0 and "Answers out: none" in printed
+    assert files_under(tmp_path / "out/solutions") == stubs.as_files(stubs.stub_sources())
+
+
 def test_the_search_finds_every_answer_in_the_practice_edition():
     found = {line.split()[-1] for line in find_answers(files_under(edition.SOLUTIONS), ())}
     missed = {step.id for step in all_steps() if step.module} - found
