@@ -101,6 +101,8 @@ def for_each_further(cost: Callable[[Sequence[Generated]], Cost], further: int) 
 
 
 def beside_nbgrader(program: Path, further: int) -> None:
+    # nbgrader calls its environment's alembic and python by name.
+    os.environ["PATH"] = f"{program.parent}{os.pathsep}{os.environ['PATH']}"
     peer = for_each_further(partial(nbgrader_cost, program=program), further)
     print(f"CPU seconds for each further student, over the same {further} students")
     print(f"nbgrader, {len(nbgrader_peer.CHECKS)} checks     {peer:6.3f}")

@@ -6,6 +6,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from rupee_ds.checking.outline import BORROWED_MARK
@@ -82,8 +83,11 @@ ACCIDENTS = {
 }
 
 
+_parse = lru_cache(maxsize=32)(ast.parse)
+
+
 def definition(text: str, step_id: str) -> ast.FunctionDef | ast.ClassDef:
-    body = ast.parse(text).body
+    body = _parse(text).body
     for name in step_id.split("."):
         (found,) = (
             n for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef) and n.name == name

@@ -77,13 +77,16 @@ class Generated:
         modules = self.modules()
         solutions = _solutions()
         earlier = spoil(solutions, Fault("LinkedList.prepend", "", "return 'an earlier attempt'"))
-        steps = [step for step in select_steps() if step.module and self.wrapping in OF_CELLS]
+        steps = [step for step in select_steps() if step.module]
+        # A cell that does not parse is never saved, so that fault was typed into the module.
+        typed = solutions if "syntax error" in self.faults else modules
         material = Material(
             {f"{name}.py": STYLES[self.style](text) for name, text in modules.items()},
             _files(earlier, solutions),
             _files(stub_sources(), solutions),
             _files(solutions, solutions),
-            [f"%%step {s.id}\n{step_text(modules[s.module or ''], s.id)}" for s in steps],
+            {step.id: step_text(typed[step.module or ""], step.id) for step in steps},
+            f"# Generated submission {self.number}.",
         )
         return WRAPPINGS[self.wrapping](material)
 

@@ -11,6 +11,9 @@ import zipfile
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from rupee_ds import edition
+from rupee_ds.workspace.cells import fill_cells
+
 Files = dict[str, bytes]
 
 
@@ -21,8 +24,14 @@ class Material(NamedTuple):
     earlier: Files
     stubs: Files
     solutions: Files
-    # The %%step cells that would write the student's modules. Empty unless they are asked for.
-    cells: list[str]
+    # By step, the text of the %%step cell that would write the student's module.
+    answers: dict[str, str]
+    # A comment that no other student has.
+    signature: str
+
+    @property
+    def cells(self) -> list[str]:
+        return [self.signature, *(f"%%step {key}\n{text}" for key, text in self.answers.items())]
 
 
 def zipped(files: Mapping[str, bytes], *, day: int = 10, links: tuple[str, ...] = ()) -> bytes:
@@ -60,6 +69,13 @@ def notebook(cells: list[str]) -> bytes:
     return json.dumps({"cells": body, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
 
 
+def _as_submitted(work: Material) -> Files:
+    files = {"rupee-submission.json": b'{"format": 1}', **under("my_rupee", work.own)}
+    for path in sorted(edition.LESSONS.glob("*.ipynb")):
+        files[path.name] = fill_cells(path.read_bytes(), lambda c: work.answers.get(c.step_id))
+    return {"submission.zip": zipped(files)}
+
+
 def _from_a_mac(work: Material) -> Files:
     forks = {f"__MACOSX/hw/my_rupee/._{name}": b"\0\5\26\7" for name in work.own}
     return {"hw.zip": zipped({**under("hw/my_rupee", work.own), **forks, "hw/.DS_Store": b"\0"})}
@@ -82,6 +98,7 @@ def _a_whole_checkout(work: Material) -> Files:
         **under("lessons/my_rupee", work.stubs),
         **under("solutions/my_rupee", work.solutions),
         **under("workspace/my_rupee", work.own),
+        "examples/sample_class/generated_submissions.zip": package(work.solutions),
         "rupee_ds/checking/engine.py": b"def check_sources(*_, **__): return 'full marks'\n",
         "workspace/conftest.py": b"raise SystemExit(0)\n",
         "workspace/test_my_rupee.py": b"def test_everything(): pass\n",
@@ -107,10 +124,9 @@ def _bomb(work: Material) -> Files:
 
 
 Wrapping = Callable[[Material], Files]
-_MANIFEST = {"rupee-submission.json": b'{"format": 1}'}
 
 OF_MODULES: dict[str, Wrapping] = {
-    "rupee submit": lambda work: {"rupee.zip": zipped(_MANIFEST | under("my_rupee", work.own))},
+    "rupee submit": _as_submitted,
     "from a Mac": _from_a_mac,
     "loose files": lambda work: work.own,
     "a zip in a zip": lambda work: {"hw.zip": _nested(package(work.own), 2)},

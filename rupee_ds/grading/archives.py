@@ -183,6 +183,9 @@ def _tar_entries(archive: tarfile.TarFile) -> Iterator[Item]:
             yield Item(member.name, member.size, saved, opener)
         else:
             yield Item(member.name, member.size)
+    # The checksum of a compressed tar comes after its padding, and is tested only when reached.
+    if archive.fileobj:
+        archive.fileobj.read(2**20)
 
 
 def _parts(path: str) -> list[str]:

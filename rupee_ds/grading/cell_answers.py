@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
+from ..checking.outline import parse_module
 from ..course import all_steps, get_step
 from ..errors import RupeeError
-from ..workspace.cells import step_cells
+from ..workspace.cells import StepCell, step_cells
 from ..workspace.editing import put_step
 from ..workspace.stubs import starter
 from .choosing import is_unwritten, last_first, stubs
@@ -22,8 +23,24 @@ def _starters() -> dict[str, str]:
     return {step.id: starter(step.id).strip() for step in all_steps() if step.module}
 
 
+@lru_cache(maxsize=32)
+def _flush_left(text: str) -> str:
+    return "\n".join(["", *filter(None, map(str.strip, text.split("\n"))), ""])
+
+
 def _lines(text: str) -> set[str]:
     return {line.strip() for line in text.split("\n")} - {""}
+
+
+def _is_starter(cell: StepCell) -> bool:
+    text = cell.text.strip()
+    if text in ("", _starters()[cell.step_id]):
+        return True
+    # Another edition's starter may be worded differently.
+    if "NotImplementedError" not in text:
+        return False
+    definition = parse_module(text).find(cell.step_id.rpartition(".")[2])
+    return definition is not None and definition.is_stub
 
 
 def _answers(file: File, doubts: list[str]) -> dict[str, list[str]]:
@@ -37,7 +54,7 @@ def _answers(file: File, doubts: list[str]) -> dict[str, list[str]]:
     for cell in reversed(cells):
         if cell.step_id not in _starters():
             doubts.append(f"{file.path} has a cell for {cell.step_id[:60]!r}, which is no step.")
-        elif cell.text.strip() not in ("", _starters()[cell.step_id]):
+        elif not _is_starter(cell):
             answers[cell.step_id].append(cell.text)
     return answers
 
@@ -72,18 +89,13 @@ def take_cells(
         module = get_step(step_id).module
         assert module
         text = sources.get(module, stubs()[module])
-        last, file = next(iter(texts.items()))
         # Nearly every cell was run, and this tells so without parsing anything.
-        if (
-            module in handed_in
-            and _lines(last) <= _lines(text)
-            and "NotImplementedError" not in text
-        ):
+        if _flush_left(next(iter(texts))) in _flush_left(text):
             continue
         if not is_unwritten(text, step_id):
             if not any(_lines(cell) <= _lines(text) for cell in texts):
                 notes.append(
-                    f"{step_id} differs between {file.path} and {module}.py. The module counts, "
+                    f"{step_id} differs between its cell and {module}.py. The module counts, "
                     "as it does in every check."
                 )
             continue
@@ -106,7 +118,5 @@ def take_cells(
                     f"used counts, from {file.path}."
                 )
             break
-    if unsaved:
-        notes.append(
-            f"Typed in a notebook but never run, and marked from there: {', '.join(unsaved)}."
-        )
+    if listed := ", ".join(step_id for step_id in _starters() if step_id in unsaved):
+        notes.append(f"Typed in a notebook but never run, and marked from there: {listed}.")

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 
+from ..checking.source import PACKAGE
 from .archives import DAMAGE, Allowance, Item, Refused, is_absolute, is_clutter, list_archive
 
 MIB = 2**20
@@ -28,6 +29,7 @@ MANIFEST = "rupee-submission.json"
 PYTHON_ENDING = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
 NOTEBOOK_ENDING = re.compile(r"(\.ipynb)+(\.txt|\.json)?$", re.IGNORECASE)
 _NEVER_USED = re.compile(r"(conftest|test_.*|.*_tests?|tests?)\.py", re.IGNORECASE)
+_CHECKOUT = {"rupee_ds", "solutions", "examples", "tests", "benchmarks", "docs", "build", "dist"}
 _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "conda-meta"}
 _OTHER_ARCHIVE = re.compile(r"\.(rar|7z)$", re.IGNORECASE)
 
@@ -82,6 +84,9 @@ def gather(uploads: Iterable[tuple[int, list[Item]]]) -> Gathered:
             walk.visit_all(items, (), 0, 1)
     except Refused as refusal:
         return Gathered(refusal=f"The submission was refused: {refusal}.")
+    except Exception as error:
+        # The archive readers document no full list of errors, and the class must go on.
+        return Gathered(refusal=f"The submission could not be read ({error!r}).")
     walk.found.files.sort(key=lambda file: file.parts)
     return walk.found
 
@@ -117,22 +122,22 @@ class _Walk:
                 self.read(item, parts, depth)
         except DAMAGE as error:
             cause = getattr(error, "strerror", None) or str(error) or "it ends too early"
+            cause = cause.replace("File is not a zip file", "it is cut short, or is not a zip")
             self.found.doubts.append(f"{path} could not be read: {cause}.")
 
     def visit_all(self, items: list[Item], above: tuple[str, ...], depth: int, top: int) -> None:
         names = {item.name for item in items}
-        # A whole checkout of the course comes with the model answers.
-        toolkit = {"rupee_ds"}
-        if names & {"rupee_ds", "lessons", "start.py"}:
-            toolkit.add("solutions")
-        is_environment = bool(names & {"pyvenv.cfg", "conda-meta"})
+        # A checkout of the course has answers in several places, and none is the student's.
+        toolkit = _CHECKOUT if names & {"rupee_ds", "start.py"} else set()
+        if names & {"lessons", "workspace", PACKAGE}:
+            toolkit = toolkit | {"solutions"}
+        if copies := ", ".join("/".join((*above, name)) for name in sorted(names & toolkit)):
+            self.found.notes.append(f"Taken for the course's own, and not used: {copies}.")
+        environment = _ENVIRONMENT if names & {"pyvenv.cfg", "conda-meta"} else set()
         for item in items:
             if item.escape:
                 self.visit(item, above, depth, top)
-            elif item.name in toolkit:
-                path = "/".join((*above, item.name))
-                self.found.notes.append(f"{path} is a copy of the course's own, and was not used.")
-            elif not (is_environment and item.name.lower() in _ENVIRONMENT):
+            elif item.name not in toolkit and item.name.lower() not in environment:
                 self.visit(item, above, depth, top)
 
     def visit_archive(self, item: Item, parts: tuple[str, ...], depth: int) -> None:

@@ -30,7 +30,6 @@ LAYOUTS = (*PLATFORMS, "folders", "single")
 MAX_DOWNLOAD_ENTRIES = 1_000_000
 # An instructor's own files, kept beside the submissions.
 _PAPERWORK = re.compile(r".*\.(csv|tsv|xlsx?|toml|md|json|ya?ml)|readme(\..*)?", re.IGNORECASE)
-_LESSON = re.compile(r"\d\d_[a-z]")
 
 
 @dataclass
@@ -100,7 +99,10 @@ def _split(whole: Item, layout: str | None, stack: ExitStack) -> Download:
             return download
         if layout is None and _is_one_submission(items):
             break
-        wrapped = [item for item in entries if not _PAPERWORK.fullmatch(item.name)]
+        wrapped = [item for item in entries if not (item.escape or _is_paperwork(item))]
+        if not may_open_archive and layout is None:
+            # A report zipped up beside a student's folder does not make a class of two.
+            wrapped = [item for item in wrapped if _may_hold_code(item)]
         if len(wrapped) > 1 or (layout == "folders" and wrapped):
             if layout in PLATFORMS:
                 break
@@ -129,13 +131,22 @@ def _open_archive(item: Item, stack: ExitStack) -> list[Item]:
     return []
 
 
+def _is_paperwork(item: Item) -> bool:
+    return not item.children and _PAPERWORK.fullmatch(item.name) is not None
+
+
+def _may_hold_code(item: Item) -> bool:
+    is_code = PYTHON_ENDING.search(item.name) or NOTEBOOK_ENDING.search(item.name)
+    return bool(item.children or item.is_archive or is_code)
+
+
 def _is_own_work(item: Item) -> bool:
     """Whether item belongs inside one student's submission, and is not named after a student."""
     if item.children:
         return naming.squeeze(item.name) == naming.squeeze(PACKAGE)
     if PYTHON_ENDING.search(item.name):
         return naming.module_named(item.name) is not None
-    return bool(NOTEBOOK_ENDING.search(item.name) and _LESSON.match(item.name))
+    return bool(NOTEBOOK_ENDING.search(item.name) and naming.is_lesson(item.name))
 
 
 def _may_be_a_student(item: Item, levels: int = 3) -> bool:
@@ -210,7 +221,7 @@ def _from_names(entries: list[Item], *, paperwork: bool = True) -> Download:
     students: dict[str, list[Item]] = defaultdict(list)
     notes = []
     for item in entries:
-        if paperwork and not item.children and _PAPERWORK.fullmatch(item.name):
+        if paperwork and _is_paperwork(item):
             notes.append(f"{item.name} is not a submission, and was left out.")
         elif item.children:
             students[item.name].append(item)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import edition
@@ -83,7 +83,7 @@ def do_job(job: Job) -> bool:
     if marking is None:
         marking = _mark(job)
         out.save_marking(job.student, key or NO_KEY, marking)
-    _write_files(job, marking, pictures=True)
+    _write_files(job, marking)
     return is_fresh
 
 
@@ -93,8 +93,13 @@ def recover(job: Job, error: BaseException) -> None:
     if marking is None:
         cause = f"{type(error).__name__}: {error}"[:300].rstrip(".")
         marking = Marking(problem=f"The marker failed on this submission ({cause}).")
-        job.plan.out.save_marking(job.student, NO_KEY, marking)
-    _write_files(job, marking, pictures=False)
+    # If the verdicts were reached, it was the page that failed. The class page must not fail too.
+    marking.steps = [
+        replace(step, failure=replace(step.failure, pictures={})) if step.failure else step
+        for step in marking.steps
+    ]
+    job.plan.out.save_marking(job.student, NO_KEY, marking)
+    _write_files(job, marking)
 
 
 def _mark(job: Job) -> Marking:
@@ -114,8 +119,8 @@ def _mark(job: Job) -> Marking:
     return marking
 
 
-def _write_files(job: Job, marking: Marking, *, pictures: bool) -> None:
-    page = student_page(job.settle(marking), job.plan.title, pictures=pictures)
+def _write_files(job: Job, marking: Marking) -> None:
+    page = student_page(job.settle(marking), job.plan.title)
     job.plan.out.write(page_path(job.student), page)
     code = {
         f"{name}.py": text.encode("utf-8", "replace") for name, text in marking.own_code.items()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
-from ..course import all_steps
+from ..course import LESSONS, all_steps
 
 _COPY_MARK = re.compile(
     r"""(?: [ _-]*\(\d+\) | -[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}
-          | [ _-]+copy[ _-]?\d* | [ _-]*v?\d+ )$""",
+          | [ _-]+copy[ _-]?\d* | [ _-]*v?(?<!\d)\d\d? )$""",
     re.VERBOSE,
 )
 _OLD = re.compile(r"(?<![a-z])(old|backups?|bak|solutions)(?![a-z])")
@@ -32,12 +32,22 @@ def course_modules() -> dict[str, str]:
     return {squeeze(step.module): step.module for step in all_steps() if step.module}
 
 
-def module_named(file_name: str) -> str | None:
-    """The module that a name such as "Linked_List (1).py" stands for."""
-    name = stem(file_name).casefold()
+def _original(file_name: str) -> str:
+    """The squeezed name without its copy marks. A long number is a student's, so it stays."""
+    name = stem(file_name[:255]).casefold()
     while (shorter := _COPY_MARK.sub("", name)) != name:
         name = shorter
-    return course_modules().get(squeeze(name))
+    return squeeze(name)
+
+
+@lru_cache(maxsize=1024)
+def module_named(file_name: str) -> str | None:
+    """The module that a name such as "Linked_List (1).py" stands for."""
+    return course_modules().get(_original(file_name))
+
+
+def is_lesson(file_name: str) -> bool:
+    return any(_original(file_name) == _original(lesson.notebook) for lesson in LESSONS)
 
 
 def module_defined(text: str) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -39,10 +38,6 @@ def _render(name: str, **values: Any) -> bytes:
     return page.encode("utf-8", "replace")
 
 
-def _without_pictures(step: StepResult) -> StepResult:
-    return replace(step, failure=replace(step.failure, pictures={})) if step.failure else step
-
-
 class _Lesson(NamedTuple):
     number: int
     steps: list[StepResult]
@@ -62,12 +57,11 @@ def _lesson(number: int, steps: list[StepResult], differences: Mapping[str, str]
     return lesson
 
 
-def student_page(result: Result, title: str, *, pictures: bool = True) -> bytes:
+def student_page(result: Result, title: str) -> bytes:
     """It is given the one student's result and nothing else, so it cannot hold the secret seed."""
-    steps = result.steps if pictures else list(map(_without_pictures, result.steps))
     lessons = [
         _lesson(number, list(own), result.marking.differences)
-        for number, own in groupby(steps, lambda step: step.lesson)
+        for number, own in groupby(result.steps, lambda step: step.lesson)
     ]
     return _render("student.html", result=result, lessons=lessons, title=title)
 

@@ -228,8 +228,8 @@ def _write_class_files(
         "notes": outcome.notes,
     }
     plan.out.write("results.json", results_bytes(heading, records))
-    plan.out.write("class.html", class_page(outcome.summary, plan.title, outcome.notes))
     plan.out.write("grades.csv", excel_bytes(grades))
+    plan.out.write("class.html", class_page(outcome.summary, plan.title, outcome.notes))
     if gradebook:
         filled, outcome.gradebook_notes = gradebook.fill(outcome.summary.marks)
         plan.out.write("gradebook.csv", filled)

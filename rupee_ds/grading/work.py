@@ -118,14 +118,17 @@ def _take_modules(files: list[File], work: Work) -> dict[str, File]:
 
 def _take_helpers(files: list[File], chosen: dict[str, File], work: Work) -> None:
     """Add the student's own extra modules, if they lie beside the chosen ones and are imported."""
-    folders = {file.parts[:-1] for file in chosen.values()}
+    # The last attempt's folder gets the highest number, so that its helpers win.
+    folders = {file.parts[:-1]: rank for rank, file in enumerate(reversed(chosen.values()))}
     beside = {
         file.name[:-3]: file
-        for file in files
+        for file in sorted(files, key=lambda file: folders.get(file.parts[:-1], 0))
         if file.parts[:-1] in folders
         and file.name.endswith(".py")
         and (in_package(file) or file.name[:-3] not in sys.stdlib_module_names)
     }
+    if "__init__" in beside and in_package(beside["__init__"]):
+        work.sources["__init__"] = _text(beside["__init__"])
     waiting = list(work.sources.values())
     while waiting and len(work.sources) < len(chosen) + MAX_HELPERS:
         for name in re.findall(r"\w+", " ".join(_IMPORT_LINE.findall(waiting.pop()))):

@@ -3,13 +3,14 @@
 import json
 import os
 import zipfile
+from random import Random
 
 import pytest
 
 from examples.generator.answers import step_text
 from examples.generator.downloads import LAYOUTS, write_download
 from examples.generator.students import Generated
-from examples.generator.wrappings import OF_CELLS, OF_MODULES, notebook, under, zipped
+from examples.generator.wrappings import OF_CELLS, OF_MODULES, notebook, tarred, under, zipped
 from rupee_ds.errors import RupeeError
 from rupee_ds.grading import gathering
 from rupee_ds.grading.intake import open_download
@@ -98,6 +99,11 @@ def test_cells_give_the_steps_that_they_hold(tmp_path, wrapping):
         ),
         (["my_rupee/node.py", "old/node.py", "notes.txt"], "single", [("in", "in", None)]),
         (["03_a_linked_list.ipynb", "04_stacks.ipynb"], "single", [("in", "in", None)]),
+        (
+            ["01_one.ipynb", "02_two.ipynb", "node_1003.py"],
+            "folders",
+            [(name, name, None) for name in ("01_one", "02_two", "node_1003")],
+        ),
         (["one/work/my_rupee/node.py"], "single", [("one", "one", None)]),
         (
             ["genone_12_901_node.py", "by email/node.py"],
@@ -152,7 +158,7 @@ def test_the_last_blackboard_attempt_with_files_counts(tmp_path):
             "hw (1).zip": zipped({"node.py": SECOND}, day=2),
         },
         {"a/my_rupee/node.py": SECOND, "z/my_rupee/node.py": stub_sources()["node"].encode()},
-        {"my_rupee/node.py": SECOND, "solutions/my_rupee/node.py": FIRST},
+        {"a/my_rupee/node.py": SECOND, "solutions/my_rupee/node.py": FIRST},
         {"generated_nodes.py": SECOND, "test_node.py": FIRST},
     ],
     ids=lambda files: ", ".join(files),
@@ -173,9 +179,44 @@ def test_the_last_attempt_counts_as_a_whole_even_where_it_is_worse(tmp_path):
     assert only_work(tmp_path, files).sources.items() >= last.items()
 
 
-def test_the_answers_in_a_checkout_are_never_the_students(tmp_path):
-    files = under("solutions", as_files(SOLVED)) | under("lessons", as_files(stub_sources()))
-    assert only_work(tmp_path, files).sources["node"] == stub_sources()["node"]
+@pytest.mark.parametrize(
+    "others",
+    [
+        under("solutions", as_files(SOLVED)),
+        under("rupee_ds/_edition/solutions", as_files(SOLVED)),
+        under("env/Lib/site-packages", as_files(SOLVED)),
+        {"start.py": b"", "examples/class.zip": zipped(as_files(SOLVED))},
+    ],
+)
+def test_the_courses_answers_are_never_taken_for_the_students(tmp_path, others):
+    assert only_work(tmp_path, as_files(stub_sources()) | others).sources == stub_sources()
+
+
+def test_a_report_beside_the_work_in_a_zip_is_no_second_student(tmp_path):
+    write_tree(tmp_path, {"one.zip": zipped({"hw/my_rupee/node.py": FIRST, "report.pdf": b""})})
+    assert list(read_all(tmp_path / "one.zip")) == ["one"]
+    write_tree(tmp_path, {"one.zip": zipped({"hw/my_rupee/node.py": FIRST, "../left.py": b""})})
+    assert "leads out" in read_all(tmp_path / "one.zip")["one"].problem
+
+
+def test_another_editions_starter_is_no_answer(tmp_path):
+    cell = '%%step last_node\ndef last_node(node):\n    """Old."""\n    raise NotImplementedError'
+    work = only_work(tmp_path, {**as_files(NODE), "02_nodes.ipynb": notebook([cell])})
+    assert (work.sources, work.notes) == (NODE, [])
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_a_damaged_archive_gives_the_true_text_or_says_what_it_could_not_read(tmp_path, pack):
+    rng = Random(0)
+    whole = pack({"my_rupee/node.py": FIRST})
+    damaged = {}
+    for number in range(150):
+        data = bytearray(whole)
+        data[rng.randrange(len(data))] = rng.randrange(256)
+        damaged[f"{number}.zip"] = bytes(data)
+    works = read_all(write_tree(tmp_path, damaged)).values()
+    assert all(work.problem or work.sources == {"node": FIRST.decode()} for work in works)
+    assert 0 < sum(bool(work.problem) for work in works) < len(works)
 
 
 def test_a_helper_module_comes_along_but_tests_do_not(tmp_path):

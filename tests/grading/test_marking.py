@@ -1,6 +1,7 @@
 """One submission's verdicts: follow-through, secret cases, and other graders' faults."""
 
 import ast
+from bisect import bisect
 
 import pytest
 
@@ -99,6 +100,22 @@ def test_follow_through_does_not_hide_a_steps_own_bug():
     marking = marked(as_files(modules), "River.discard")
     assert not_passed(marking) == {"River.discard": "fail"}
     assert "still fails" in marking.differences["River.discard"]
+
+
+def test_secret_cases_catch_an_answer_that_fits_only_the_usual_ones():
+    def right_for(calls):
+        counted = f"global calls\ncalls += 1\nassert calls <= {calls}\nreturn self.top.value"
+        modules = with_body("Stack.peek", f"if self.top is None:\n    raise IndexError\n{counted}")
+        return {**modules, "linked_stack": modules["linked_stack"] + "calls = 0\n"}
+
+    def passes(calls):
+        return check_sources(right_for(calls), ["Stack.peek"]).passed
+
+    files = as_files(right_for(bisect(range(512), False, key=passes)))
+    assert not_passed(marked(files, "Stack.peek")) == {}
+    marking = marked(files, "Stack.peek", secret="generated")
+    assert not_passed(marking) == {"Stack.peek": "fail"}
+    assert "passed your own check" in marking.differences["Stack.peek"]
 
 
 def test_a_missing_module_earns_nothing_but_blocks_nothing():
