@@ -130,7 +130,7 @@ class Workbench:
 
     def _node_at(self, index: int) -> Any:
         node = getattr(self.container, "head", None)
-        seen = set()
+        seen: set[int] = set()
         while node is not None and len(seen) < index and id(node) not in seen:
             seen.add(id(node))
             node = getattr(node, "next", None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -84,10 +84,17 @@ class Playground(ipywidgets.VBox):
     def _replayed(self) -> Workbench:
         kind = KINDS[self._kind]
         bench = Workbench(kind, live.load(self._folder), kind.values)
-        for label, boxes in self._presses:
-            # A call that raised was shown at the time, and what it changed must still happen.
-            with suppress(Exception), redirect_stdout(io.StringIO()), live.limited():
-                bench.prepare(label, boxes)[1]()
+        for done, (label, boxes) in enumerate(self._presses):
+            try:
+                with redirect_stdout(io.StringIO()), live.limited():
+                    bench.prepare(label, boxes)[1]()
+            except live.Runaway:
+                del self._presses[done:]
+                self.toolbar.caption = f"`{label}` no longer finishes, so this is from before it."
+                return self._replayed()
+            except Exception:
+                # It was shown at the time, and what it changed before raising still counts.
+                continue
         return bench
 
     def _call(self, label: str, boxes: dict[str, str]) -> None:

@@ -103,7 +103,7 @@ class PuzzleWidget(anywidget.AnyWidget):
             )
         if board.has_links_of(self._target):
             if misplaced := board.misplaced(self._target):
-                names = " and ".join(f"`{name}`" for name in misplaced)
+                names = ", ".join(f"`{name}`" for name in misplaced)
                 return "", f"The links are right. Now compare {names} with the target."
             shorter = f" It can be done in {par}." if count > par else ""
             return "good", f"Solved in {count} assignments.{shorter} {self._puzzle.moral}"

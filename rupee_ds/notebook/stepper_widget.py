@@ -43,7 +43,10 @@ class Stepper(anywidget.AnyWidget):
         before, *lines, after = recording["frames"]
         frames = [*lines, after] if code and lines else [before, after]
         self._pictures = _draw(frames)
-        shown = [_view(frame, self._pictures[at]) for at, frame in enumerate(frames[:-1])]
+        shown = [
+            _view(frame, frames[max(at - 1, 0)], self._pictures[at])
+            for at, frame in enumerate(frames[:-1])
+        ]
         shown.append(_last_view(recording, frames, note))
         if frames[0] is before and recording["ending"] == "unwritten":
             # Nothing ran, so there is nothing to compare.
@@ -106,10 +109,13 @@ def _lying_down(holder: Holder) -> Holder:
     return {**holder, "shape": "list"} if holder["shape"] == "stack" else holder
 
 
-def _view(frame: Frame, picture: Picture) -> dict[str, Any]:
+def _view(frame: Frame, earlier: Frame, picture: Picture) -> dict[str, Any]:
     event, result = frame["event"], frame["result"]
     name = frame["calls"][-1] if frame["calls"] else ""
-    changes = " ".join(picture.changes) if event != "before" else ""
+    new_values = [pair for pair in frame["values"] if pair not in earlier["values"]]
+    # After an inner call every value would seem new.
+    said = [f"{v} is now {text}." for v, text in new_values if frame["calls"] == earlier["calls"]]
+    changes = " ".join([*picture.changes, *said])
     line = f"Line {frame['line']}"
     sentences = {
         "before": "Before the call.",
@@ -117,7 +123,7 @@ def _view(frame: Frame, picture: Picture) -> dict[str, Any]:
         "resume": f"{name} is asked for another value, and goes on from where it paused.",
         "line": f"{line}: {changes}" if changes else f"{line} moves no arrow.",
         "yield": f"{line} yields {result}, and {name} pauses.",
-        "return": f"{line}: {changes} {name} returns {result}.".replace(":  ", ": "),
+        "return": " ".join(filter(None, [f"{line}:", changes, f"{name} returns {result}."])),
         "raise": f"{line} raises {result}",
     }
     note = sentences[event]

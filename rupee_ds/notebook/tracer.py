@@ -44,7 +44,8 @@ class Endless(BaseException):
     """Stops a call that has run too many lines."""
 
     MESSAGE = (
-        f"Your code was still going after {MAX_LINES:,} lines. Look for a loop that never ends."
+        f"Your code was still going after {MAX_LINES:,} lines. "
+        "Unless the job is huge, it has a loop that never ends."
     )
 
     def __init__(self, on_swallowed: Callable[[], None]) -> None:

@@ -91,6 +91,14 @@ def test_an_endless_call_is_forgotten(folder, write_list_step, monkeypatch):
     assert call(widget, "pop_back") == "3C 7H"
 
 
+def test_an_earlier_call_that_no_longer_finishes_is_dropped(folder, write_list_step):
+    widget = Playground("list", folder)
+    call(widget, "reverse")
+    write_list_step("LinkedList.reverse", "def reverse(self):\n    self.reverse()\n")
+    assert call(widget, "pop_back") == "3C 7H"
+    assert "`reverse` no longer finishes" in widget.toolbar.caption
+
+
 @pytest.mark.parametrize(
     ("kind", "method", "boxes", "told"),
     [

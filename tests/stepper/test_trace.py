@@ -68,6 +68,9 @@ def test_a_node_is_lost_at_the_line_that_loses_it():
     assert line_that_ran(stepper.recording, first_loss) == "node.next = node.next.next"
     assert lost(first_loss) == ["2"]
     assert first_loss["values"] == [("count", "1")]
+    notes = [frame["note"] for frame in stepper.film["frames"]]
+    assert notes[1].endswith(": count is now 1.")
+    assert "Nothing leads to 2" in notes[2]
 
 
 def test_walking_a_parameter_loses_nothing_that_the_caller_holds(answers):
