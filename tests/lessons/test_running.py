@@ -7,6 +7,8 @@ from rupee_ds.course import LESSONS, all_steps
 from rupee_ds.workspace import create_workspace, stubs
 from tests.lessons.notebooks import TAUGHT, run_nbval, step_of
 
+both_modes = pytest.mark.parametrize("mode", ["--nbval", "--nbval-lax"])
+
 
 def whole_course(folder):
     """One notebook of every lesson, which spares starting a kernel for each."""
@@ -36,18 +38,14 @@ class TestTakingTheCourse:
 
 
 class TestASolvedWorkspace:
-    def test_every_cell_passes_in_lax_mode(self, tmp_path):
+    @both_modes
+    def test_every_cell_passes(self, mode, tmp_path):
         create_workspace(tmp_path, solved=True)
-        assert failures(run_nbval(whole_course(tmp_path), "--nbval-lax")) == {}
-
-    def test_a_lesson_as_it_is_handed_out_passes_in_strict_mode(self, tmp_path):
-        # One is enough: the modes differ only over stored outputs, and no lesson has any.
-        create_workspace(tmp_path, solved=True)
-        assert failures(run_nbval(tmp_path / LESSONS[3].notebook, "--nbval")) == {}
+        assert failures(run_nbval(whole_course(tmp_path), mode)) == {}
 
 
 class TestAFreshWorkspace:
-    @pytest.mark.parametrize("mode", ["--nbval", "--nbval-lax"])
+    @both_modes
     def test_each_step_and_each_lesson_check_fails(self, mode, tmp_path):
         create_workspace(tmp_path)
         results = run_nbval(whole_course(tmp_path), mode)
