@@ -10,9 +10,9 @@ import os
 from pathlib import Path
 
 import pytest
+
 from rupee_ds.checking.engine import check_folder
 from rupee_ds.checking.wording import describe
-
 from rupee_ds.workspace import Workspace
 
 WORKSPACE = Workspace(Path(__file__).parent)

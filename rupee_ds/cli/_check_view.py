@@ -11,7 +11,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from ..checking.results import Report, StepResult
+from ..checking.results import Report, Status, StepResult
 from ..checking.wording import describe
 from ..course import LESSONS, Step, all_steps, get_step
 from ..workspace import Workspace
@@ -19,7 +19,7 @@ from ..workspace.submitting import show_points
 
 MOST_EXPLAINED = 3
 # Each status has a letter as well as a colour, and all are ASCII.
-_MARKS = {
+_MARKS: dict[Status, tuple[str, str, str]] = {
     "pass": ("#", "green", "passed"),
     "fail": ("X", "bold red", "not yet"),
     "blocked": ("!", "yellow", "blocked"),
