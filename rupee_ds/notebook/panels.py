@@ -66,10 +66,8 @@ def model_answer(step_id: str, answer: str | None) -> Panel:
     return listing(f"The model answer for `{step_id}`. Other ways can be just as right.", answer)
 
 
-def unsaved(step_id: str, message: str, number: int, line: str) -> Panel:
-    where = f"\nLine {number} of this cell: {line}" if line else ""
-    html = _macros().unsaved(step_id, message, number, line)
-    return Panel(html, f"{step_id}: not saved. {message}{where}")
+def unsaved(step_id: str, message: str) -> Panel:
+    return Panel(_macros().unsaved(step_id, message), f"{step_id}: not saved. {message}")
 
 
 def conflict(message: str, file: str, cell_text: str, file_text: str) -> Panel:

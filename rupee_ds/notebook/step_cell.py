@@ -108,14 +108,12 @@ def _actions(session: Session, outcome: Outcome, result: StepResult) -> list[str
 
 
 def _show_unsaved(session: Session, step: Step, cell: str, outcome: Outcome) -> None:
-    lines = cell.split("\n")
-    number = outcome.line or 0
-    text = lines[number - 1].strip() if 0 < number <= len(lines) else ""
-    # The student counts from the top of the cell, not from under the magic.
-    above = next((n for n, top in enumerate(session.cell_source.split("\n"), 1) if MAGIC in top), 1)
-    show(
-        panels.unsaved(step.id, outcome.message, number + above, text), above_buttons=has_widgets()
-    )
+    message = outcome.message
+    if outcome.line:
+        # The student counts from the top of the cell, not from under the magic.
+        above = session.cell_source.partition(MAGIC)[0].count("\n") + 1
+        message = f"Line {above + outcome.line} of this cell: {message}"
+    show(panels.unsaved(step.id, message), above_buttons=has_widgets())
     written = [] if session.workspace.is_stub(step.id) else ["use_file"]
     _show_buttons(session, step, [*helping_actions(session, None), *written, "reset"], cell, None)
 
