@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
 
-_STATIC = Path(__file__).parent / "static"
-STYLE = (_STATIC / "pointers.css").read_text(encoding="utf-8")
+from .page_files import joined
+
+STYLE = joined("pointer_page/pointers.css")
 
 
 def script(name: str) -> str:
-    """A widget's JavaScript. It is loaded from memory, so it cannot import the shared part."""
-    files = ("pointers_shared.js", name)
-    return "\n".join((_STATIC / file).read_text(encoding="utf-8") for file in files)
+    return joined("shared_page/keys.js", "pointer_page/pointers_shared.js", f"pointer_page/{name}")
 
 
 class Toolbar(anywidget.AnyWidget):

@@ -96,5 +96,13 @@ def test_stepper_puzzle_and_playground(tmp_path, open_notebook):
     button(stack, "pop").click()
     expect(stack.locator(".rp-note")).to_have_text("The call returned 1234.")
 
-    assert len(notebook.sources()) == len(cells)
+    # Capitals are typed, not taken for commands, and Shift+Enter is still JupyterLab's.
+    stack.get_by_label("value", exact=True).clear()
+    for key in ("Shift+K", "Shift+M", "a"):
+        keyboard.press(key)
+    expect(stack.get_by_label("value", exact=True)).to_have_value("KMa")
+    assert notebook.sources() == cells
+    button(stack, "peek").click()
+    keyboard.press("Shift+Enter")
+    expect(stack.locator(".rp-note")).to_contain_text("Press a button")
     assert notebook.problems() == []

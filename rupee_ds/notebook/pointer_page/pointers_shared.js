@@ -22,12 +22,8 @@ function setEnabled(button, enabled) {
 }
 
 function makeRoot(el, kind, label) {
-  // JupyterLab leaves keys alone inside an element that carries this attribute.
-  const root = make("section", {
-    class: `rupee-pointers ${kind}`,
-    "aria-label": label,
-    "data-lm-suppress-shortcuts": "true",
-  });
+  const root = make("section", { class: `rupee-pointers ${kind}`, "aria-label": label });
+  claimPlainKeys(root);
   el.append(root);
   return root;
 }
