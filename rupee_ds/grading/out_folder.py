@@ -6,7 +6,7 @@ import hashlib
 import json
 import shutil
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -113,9 +113,11 @@ class OutFolder:
         """The student's saved marking; with a key, only if it was saved under that key."""
         path = self._marking_path(student)
         record = load_record(read_if_there(path), STATE_FORMAT, path)
-        if record is None or key not in (None, record["key"]):
-            return None
-        return Marking.from_json(record["marking"])
+        # One that cannot be read is only work to do again.
+        with suppress(KeyError, TypeError):
+            if record is not None and key in (None, record["key"]):
+                return Marking.from_json(record["marking"])
+        return None
 
     def save_marking(self, student: Student, key: str, marking: Marking) -> None:
         record = {"format": STATE_FORMAT, "key": key, "marking": marking.to_json()}

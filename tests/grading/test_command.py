@@ -218,6 +218,13 @@ def test_todays_results_hold_all_that_the_frozen_sample_does(first_run):
         assert set(was) <= set(now)
 
 
+def test_the_frozen_saved_verdicts_still_open():
+    out = OutFolder(FORMATS / "results-1")
+    run = out.last_run()
+    scores = [sum(step.points for step in out.marking(each).steps) for each in run.students]
+    assert (run.secret, sorted(scores)) == ("sample", [0, 10, 12])
+
+
 def test_results_of_a_newer_format_are_left_alone(folder, capsys):
     newer = json.dumps({"format": 2, "students": []}).encode()
     write_tree(folder, {"out/results.json": newer})

@@ -209,7 +209,7 @@ def test_another_editions_starter_is_no_answer(tmp_path):
 def test_a_damaged_archive_gives_the_true_text_or_says_what_it_could_not_read(tmp_path, pack):
     rng = Random(0)
     whole = pack({"my_rupee/node.py": FIRST})
-    damaged = {}
+    damaged = {"whole.zip": whole}
     for number in range(150):
         data = bytearray(whole)
         data[rng.randrange(len(data))] = rng.randrange(256)

@@ -7,6 +7,7 @@ import pytest
 
 from examples.generator.answers import ACCIDENTS, BUGS, STYLES, spoil, step_text
 from examples.generator.wrappings import notebook
+from rupee_ds.checking.child import Child
 from rupee_ds.checking.engine import check_sources
 from rupee_ds.checking.isolation import Isolation
 from rupee_ds.course import select_steps
@@ -116,6 +117,17 @@ def test_secret_cases_catch_an_answer_that_fits_only_the_usual_ones():
     marking = marked(files, "Stack.peek", secret="generated")
     assert not_passed(marking) == {"Stack.peek": "fail"}
     assert "passed your own check" in marking.differences["Stack.peek"]
+
+
+def test_every_process_of_a_marking_goes_through_the_isolation(monkeypatch):
+    wrapped, started = [], []
+    wrap, start = Isolation.wrap, Child.__init__
+    Isolation.detect()
+    monkeypatch.setattr(Isolation, "wrap", lambda *a, **k: wrapped.append(1) or wrap(*a, **k))
+    monkeypatch.setattr(Child, "__init__", lambda *a, **k: started.append(1) or start(*a, **k))
+    marked(as_files(spoil(SOLVED, BUGS["node without a value"])), 2, secret="generated")
+    # The check, the follow-through, and the check as the student saw it.
+    assert len(wrapped) == len(started) >= 3
 
 
 def test_a_missing_module_earns_nothing_but_blocks_nothing():
