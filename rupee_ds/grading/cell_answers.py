@@ -28,8 +28,13 @@ def _flush_left(text: str) -> str:
     return "\n".join(["", *filter(None, map(str.strip, text.split("\n"))), ""])
 
 
-def _lines(text: str) -> set[str]:
-    return {line.strip() for line in text.split("\n")} - {""}
+def _is_saved(cell: str, step_id: str, module_text: str) -> bool:
+    # Nearly every cell was run as it stands, and this tells so without parsing anything.
+    if _flush_left(cell) in _flush_left(module_text):
+        return True
+    found = parse_module(cell).find(step_id.rpartition(".")[2])
+    step = "\n".join(cell.split("\n")[found.start - 1 : found.end]) if found else cell
+    return _flush_left(step) in _flush_left(module_text)
 
 
 def _is_starter(cell: StepCell) -> bool:
@@ -82,41 +87,52 @@ def _candidates(
 def take_cells(
     notebooks: list[File], sources: dict[str, str], notes: list[str], doubts: list[str]
 ) -> None:
-    """Fill in each step that sources lack, as running its cell would. A written step stays."""
-    handed_in = set(sources)
-    unsaved = []
+    """Write the cells into the modules that did not come, or into all if none was ever touched.
+
+    Otherwise the module is the truth, as it is in the student's own check.
+    """
+    handed_in = dict(sources)
+
+    @cache
+    def is_untouched() -> bool:
+        steps = [step for step in all_steps() if step.module in handed_in]
+        return all(is_unwritten(handed_in[step.module or ""], step.id) for step in steps)
+
+    never_run = set()
     for step_id, texts in _candidates(notebooks, notes, doubts).items():
         module = get_step(step_id).module
         assert module
         text = sources.get(module, stubs()[module])
-        # Nearly every cell was run, and this tells so without parsing anything.
-        if _flush_left(next(iter(texts))) in _flush_left(text):
+        if module in handed_in and any(_is_saved(cell, step_id, text) for cell in texts):
             continue
-        if not is_unwritten(text, step_id):
-            if not any(_lines(cell) <= _lines(text) for cell in texts):
-                notes.append(
-                    f"{step_id} differs between its cell and {module}.py. The module counts, "
-                    "as it does in every check."
-                )
+        if module not in handed_in or is_untouched():
+            if (written := _put_last_usable(text, step_id, texts, notes, doubts)) != text:
+                sources[module] = written
+        elif is_unwritten(text, step_id):
+            never_run.add(step_id)
+        else:
+            notes.append(
+                f"{step_id} differs between its cell and {module}.py. The module counts, as it "
+                "does in every check."
+            )
+    if listed := ", ".join(step_id for step_id in _starters() if step_id in never_run):
+        doubts.append(f"Typed in a notebook but never run, and so not marked: {listed}.")
+
+
+def _put_last_usable(
+    text: str, step_id: str, cells: dict[str, File], notes: list[str], doubts: list[str]
+) -> str:
+    for cell, file in list(cells.items())[:MAX_CELLS_FOR_A_STEP]:
+        try:
+            written = put_step(text, step_id, cell)
+        except RupeeError as error:
+            doubts.append(f"A cell for {step_id} in {file.path} could not be used: {error}")
             continue
-        for cell, file in list(texts.items())[:MAX_CELLS_FOR_A_STEP]:
-            try:
-                written = put_step(text, step_id, cell)
-            except RupeeError as error:
-                doubts.append(f"A cell for {step_id} in {file.path} could not be used: {error}")
-                continue
-            if written == text:
-                continue
-            sources[module] = written
-            if module in handed_in:
-                unsaved.append(step_id)
-            else:
-                notes.append(f"Answers were taken from the %%step cells of {file.path}.")
-            if len(texts) > 1:
-                notes.append(
-                    f"{step_id} has {len(texts)} different cells. The last one that could be "
-                    f"used counts, from {file.path}."
-                )
-            break
-    if listed := ", ".join(step_id for step_id in _starters() if step_id in unsaved):
-        notes.append(f"Typed in a notebook but never run, and marked from there: {listed}.")
+        notes.append(f"Answers were taken from the %%step cells of {file.path}.")
+        if len(cells) > 1:
+            notes.append(
+                f"{step_id} has {len(cells)} different cells. The last one that could be used "
+                f"counts, from {file.path}."
+            )
+        return written
+    return text

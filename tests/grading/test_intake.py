@@ -50,7 +50,7 @@ def test_cells_give_the_steps_that_they_hold(tmp_path, wrapping):
     for step_id in ("LinkedList.pop_front", "LinkedList.append", "LinkedList.reverse"):
         taken, typed = work.package()["linked_list"], made.modules()["linked_list"]
         assert step_text(taken, step_id) == step_text(typed, step_id)
-    assert any(".ipynb" in note or "never run" in note for note in work.notes)
+    assert any(".ipynb" in note for note in work.notes)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from rupee_ds.grading.pages import student_page
 from rupee_ds.grading.results import settle
 from rupee_ds.grading.students import Student
 from rupee_ds.workspace.course_file import Selection
-from rupee_ds.workspace.stubs import solutions_with, stub_sources
+from rupee_ds.workspace.stubs import solutions_with, stub_sources, without_answers
 from tests.grading.support import SOLVED, as_files, with_body
 
 
@@ -62,10 +62,13 @@ def test_right_code_that_prints_to_stderr_passes():
     assert not_passed(marked(files, 3)) == {}
 
 
-def test_code_that_was_typed_but_never_run_is_marked_and_noted():
-    marking = marked({**as_files(stub_sources()), "02_nodes.ipynb": notebook(cells_for(2))}, 2)
-    assert not_passed(marking) == {}
-    assert "never run" in marking.notes[0]
+def test_code_that_was_typed_but_never_run_is_never_lost_in_silence():
+    typed = {"02_nodes.ipynb": notebook(cells_for(2))}
+    assert not_passed(marked(as_files(stub_sources()) | typed, 2)) == {}
+    modules = {"node": without_answers(SOLVED["node"], ["last_node"])}
+    marking = marked(as_files(modules) | typed, 2)
+    assert not_passed(marking) == {"last_node": "todo"}
+    assert marking.doubts == ["Typed in a notebook but never run, and so not marked: last_node."]
 
 
 def test_a_notebook_that_a_browser_renamed_is_marked():
