@@ -18,7 +18,7 @@ class Node(Generic[T]):
 def chain_length(node: Node[T] | None) -> int:
     """Return how many nodes are in the chain that starts at node.
 
-    None is the empty chain. Leave the chain as it is.
+    None is the empty chain. Walk it once, and leave it as it is.
     """
     raise NotImplementedError
 
@@ -26,7 +26,7 @@ def chain_length(node: Node[T] | None) -> int:
 def last_node(node: Node[T] | None) -> Node[T] | None:
     """Return the last node of the chain that starts at node, or None if it is empty.
 
-    Leave the chain as it is.
+    Walk the chain once, and leave it as it is.
     """
     raise NotImplementedError
 

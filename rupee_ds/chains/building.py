@@ -23,9 +23,12 @@ SEAT_NAMES = ("North", "South", "East", "West")
 class Node:
     """A ready-made node, for examples that come before the student's own."""
 
+    value: Any
+    next: Any
+
     def __init__(self, value: Any, next: Any = None) -> None:
-        self.value = value
-        self.next = next
+        # Unlike the Node step's answer, because this class ships in every edition.
+        vars(self).update(value=value, next=next)
 
     def __repr__(self) -> str:
         return f"Node({self.value!r})"
@@ -59,10 +62,13 @@ def attach(container: Any, kind: str, nodes: list[Any]) -> Any:
 
 
 class Builder:
-    """Builds the course's objects in a given state. make("Node", 1) gives a blank instance."""
+    """Builds the course's objects in a given state. maker("Node")(1) gives an instance."""
 
-    def __init__(self, make: Callable[..., Any]) -> None:
-        self.make = make
+    def __init__(self, maker: Callable[[str], Callable[..., Any]]) -> None:
+        self.maker = maker
+
+    def make(self, name: str, *arguments: Any) -> Any:
+        return self.maker(name)(*arguments)
 
     def card(self, name: str) -> Any:
         card = self.make("Card", name[:-1], name[-1])
@@ -72,7 +78,7 @@ class Builder:
         return card
 
     def nodes(self, values: Iterable[Any], doubly: bool = False) -> list[Any]:
-        return link(values, partial(self.make, "DoubleNode" if doubly else "Node"), doubly)
+        return link(values, self.maker("DoubleNode" if doubly else "Node"), doubly)
 
     def holder(self, kind: str, values: Iterable[Any]) -> Any:
         """A container or a pile, with the first value first."""
@@ -153,4 +159,4 @@ def _builder_beside(cls: type, kind: str) -> Builder:
                 if isinstance(scope.get(name), type):
                     classes[name] = scope[name]
                     waiting.append(scope[name])
-    return Builder(lambda name, *arguments: _new(classes.get(name, Node), *arguments))
+    return Builder(lambda name: partial(_new, classes.get(name, Node)))

@@ -16,7 +16,6 @@ _Kind = TypeVar("_Kind", bound=ast.AST)
 _Loop = ast.For | ast.While
 _NO_STRING = "returned non-string (type NoneType)"
 _OF_CAUSE = {
-    "loop": "endless-loop",
     "recursion": "runaway-recursion",
     "prints": "endless-prints",
     "input": "input",
@@ -31,6 +30,8 @@ class Evidence:
     def __init__(
         self, step_id: str, found: dict[str, Any], node: DefinitionNode | None, line: int | None
     ) -> None:
+        self._walks: dict[ast.AST, list[ast.AST]] = {}
+        self._assignments: dict[ast.AST | None, list[tuple[str, str]]] = {}
         self.owner = step_id.partition(".")[0]
         self.found = found
         self.node = node
@@ -45,7 +46,11 @@ class Evidence:
 
     def all(self, kind: type[_Kind], within: ast.AST | None = None) -> list[_Kind]:
         root = within or self.node
-        return [node for node in ast.walk(root) if isinstance(node, kind)] if root else []
+        if root is None:
+            return []
+        if root not in self._walks:
+            self._walks[root] = list(ast.walk(root))
+        return [node for node in self._walks[root] if isinstance(node, kind)]
 
     @property
     def loops(self) -> list[_Loop]:
@@ -53,6 +58,11 @@ class Evidence:
 
     def assignments(self, within: ast.AST | None = None) -> list[tuple[str, str]]:
         """Each (target, value) as text. The value is "" unless it is a plain `a = b`."""
+        if within not in self._assignments:
+            self._assignments[within] = self._find_assignments(within)
+        return self._assignments[within]
+
+    def _find_assignments(self, within: ast.AST | None) -> list[tuple[str, str]]:
         values = {
             target: ast.unparse(assign.value)
             for assign in self.all(ast.Assign, within)
@@ -155,6 +165,10 @@ def _never_advances(e: Evidence) -> bool:
     return False
 
 
+def _stopped_in_while(e: Evidence) -> bool:
+    return any(e.last_line_is_in(loop) for loop in e.all(ast.While))
+
+
 def _walkers(e: Evidence, loop: _Loop) -> set[str]:
     return {target for target, value in e.assignments(loop) if value == f"{target}.next"}
 
@@ -229,6 +243,11 @@ def _raised_here(e: Evidence) -> bool:
     return any(e.last_line_is_in(statement) for statement in e.all(ast.Raise))
 
 
+def _raises_another_kind(e: Evidence) -> bool:
+    is_deliberate = _raised_here(e) or e.error.startswith(("ValueError", "IndexError", "KeyError"))
+    return bool(e.error and e.found["should_raise"]) and is_deliberate
+
+
 def _has_cycle(e: Evidence) -> bool:
     actual = e.found.get("pictures", {}).get("actual", {})
     return bool(e.cause) and any(fault["kind"] == "cycle" for fault in actual.get("faults", ()))
@@ -237,6 +256,7 @@ def _has_cycle(e: Evidence) -> bool:
 # A suspect that claims a cause, and not just a behaviour, must show in the source as well.
 _CONFIRMATIONS: dict[str, Callable[[Evidence], bool]] = {
     "is-for-equals": _uses_is_on_values,
+    "repeated-values": lambda e: e.mistake != "removes-all",
     "ranks-as-text": _orders_ranks_as_text,
 }
 # The first that fits is named, so causes come before their symptoms.
@@ -251,6 +271,7 @@ _CLUES: dict[str, Callable[[Evidence], bool]] = {
     "head-not-moved": _leaves_the_first_link,
     "cycle": _has_cycle,
     "never-advances": _never_advances,
+    "endless-loop": lambda e: e.cause == "loop" and not e.mistake and _stopped_in_while(e),
     "trailing-pointer": _trailing_pointer_stays,
     "walk-moves-head": _walks_with_own_link,
     "return-for-yield": lambda e: "returned non-iterator" in e.error and not e.all(ast.Yield),
@@ -261,7 +282,7 @@ _CLUES: dict[str, Callable[[Evidence], bool]] = {
     "not-called": lambda e: e.error.startswith("TypeError") and "'method'" in e.error,
     "printed-not-returned": lambda e: _NO_STRING in e.error and bool(e.found["prints"]),
     "returned-nothing": lambda e: _NO_STRING in e.error,
-    "wrong-error": lambda e: bool(e.error and e.found["should_raise"]) and _raised_here(e),
+    "wrong-error": _raises_another_kind,
     "followed-none": lambda e: e.error.startswith("AttributeError: 'NoneType'"),
     "walks-from-head": lambda e: e.mistake == "not-constant" and bool(_all_walkers(e)),
     "index-in-loop": _indexes_in_a_loop,

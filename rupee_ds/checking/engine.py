@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
+from pathlib import PurePosixPath
 from typing import Any
 
 from .. import edition
@@ -93,6 +96,14 @@ def _model_answers(step_ids: set[str], solution_sources: Mapping[str, str]) -> d
 @cache
 def _stubs() -> dict[str, str]:
     return read_sources(edition.LESSONS)
+
+
+def _as_written(step_id: str) -> str:
+    """A pattern for a use of the step in code, or in one of Python's error messages."""
+    owner, _, name = step_id.rpartition(".")
+    if name == "__init__" or not owner:
+        return rf"\b{owner or name}\(|\b{re.escape(step_id)}\("
+    return rf"\.{name}\b"
 
 
 class _Judge:
@@ -184,14 +195,36 @@ class _Judge:
     def _own_failure(self, step: Step) -> dict[str, Any] | None:
         """The first failing case that ran through working steps alone."""
         failures = self.session.run(step).failures
-        return next((f for f in failures if all(map(self._works, f["entered"]))), None)
+        return next((f for f in failures if all(map(self._works, self._through(step, f)))), None)
+
+    def _through(self, step: Step, failure: dict[str, Any]) -> list[str]:
+        """The steps that a failing case entered, or tried to call and could not enter."""
+        if "uncallable" not in failure:
+            places = failure.get("places", ())
+            lines = [self._parsed(PurePosixPath(file).stem).line(n) for file, n in places]
+            text = "\n".join([*lines, failure.get("call", ""), failure.get("error", "")])
+            failure["uncallable"] = [
+                other.id
+                for other in takewhile(lambda other: other.id != step.id, all_steps())
+                if other.module in failure.get("modules", ())
+                and re.search(_as_written(other.id), text)
+                and self._is_uncallable(other)
+            ]
+        return [*failure["entered"], *failure["uncallable"]]
+
+    def _is_uncallable(self, step: Step) -> bool:
+        """Whether it fails before its first line, as with no `self` or no `@property`."""
+        failures = [] if self._reading(step) else self.session.run(step).failures
+        return bool(failures) and not failures[0].get("is_entered", True)
 
     def _waits_on(self, step_id: str) -> set[str]:
         step = get_step(step_id)
         if self._reading(step) or self.session.run(step).is_missing or self._own_failure(step):
             return set()
         failures = self.session.run(step).failures
-        return {other for f in failures for other in f["entered"] if not self._works(other)}
+        return {
+            other for f in failures for other in self._through(step, f) if not self._works(other)
+        }
 
     def _reach(self, step_id: str) -> set[str]:
         reached: set[str] = set()

@@ -15,7 +15,7 @@ from .outline import ParsedModule
 from .results import Failure
 
 _PRINTED_LINES, _PRINTED_WIDTH = 12, 160
-_AS_GIVEN = ("call", "expected", "actual", "setup", "replay", "watch", "pictures")
+_AS_GIVEN = ("call", "expected", "actual", "setup", "replay", "raises", "watch", "pictures")
 
 
 def explain(

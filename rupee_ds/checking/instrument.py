@@ -113,6 +113,8 @@ def _count_work(tree: ast.Module, step_functions: dict[ast.AST, str]) -> None:
             else:
                 _begin_with(node.body, after_docstring, "tick")
         elif isinstance(node, (ast.For, ast.AsyncFor, ast.While)):
+            if isinstance(node, ast.For) and all(map(_is_print, node.body)):
+                node.iter = _hook("printing", node, _hook("before_print", node), node.iter)
             _begin_with(node.body, 0, "tick")
         elif isinstance(node, ast.ExceptHandler):
             _begin_with(node.body, 0, "caught")
@@ -136,6 +138,11 @@ def _walk(tree: ast.AST) -> list[ast.AST]:
 
 
 _LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator)
+
+
+def _is_print(statement: ast.stmt) -> bool:
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(call, ast.Call) and getattr(call.func, "id", "") == "print"
 
 
 def _rewrite_call(call: ast.Call) -> None:

@@ -24,7 +24,7 @@ from .outline import parse_module
 from .patching import keeping_identities
 from .source import PACKAGE, module_file, read_module, read_sources
 
-CELL_WORK = 20_000_000
+CELL_WORK = 12_000_000
 CALL_WORK = 2_000_000
 PRINT_LIMIT = 200_000
 MEMORY_GROWTH_LIMIT = 2**30

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 from ..errors import RupeeError
@@ -23,6 +23,7 @@ CAUSES = {
 _CAUSE_OF_ERROR = ((RecursionError, "recursion"), (MemoryError, "memory"), (SystemExit, "exit"))
 _BEAT = 2000
 _FLOOD_OF_PRINTS = 1000
+_PRINTING_RESERVE = 500_000
 
 
 class Runaway(RupeeError):
@@ -67,7 +68,7 @@ class Meter:
 
     def hooks(self) -> dict[str, Any]:
         """The names that rewritten code calls."""
-        names = ("tick", "enter", "weigh", "caught", "before_print", "after_print")
+        names = ("tick", "enter", "weigh", "caught", "before_print", "after_print", "printing")
         return {f"__rupee_{name}__": getattr(self, name) for name in names}
 
     def save(self) -> list[Any]:
@@ -119,6 +120,11 @@ class Meter:
         self.free = self.spent - work_before
         return result
 
+    def printing(self, work_before: int, values: Any) -> Iterator[Any]:
+        """The values of a loop that does nothing but print."""
+        yield from values
+        self.after_print(work_before, None)
+
     def count_output(self, text: str) -> None:
         self.printed += len(text)
         self.prints += text.count("\n")
@@ -136,9 +142,11 @@ class Meter:
         raise self.request_stop(cause)
 
     def _refill(self) -> None:
-        if self.stop or self.spent > self.budget:
+        # Work done only for printing draws on a reserve, so that it fails no right answer.
+        allowed = self.budget + min(self.free, _PRINTING_RESERVE)
+        if self.stop or self.spent > allowed:
             self.halt("prints" if self.prints > _FLOOD_OF_PRINTS else "loop")
         self.on_beat()
-        more = min(_BEAT, self.budget - self.spent)
+        more = min(_BEAT, allowed - self.spent)
         self.granted += more - self.left
         self.left = more

@@ -30,6 +30,7 @@ class Failure:
     # Running setup and then the one expression in replay repeats the case.
     setup: str = ""
     replay: str = ""
+    raises: bool = False
     # The variables of setup that are worth drawing.
     watch: list[str] = field(default_factory=list)
 
@@ -38,7 +39,11 @@ class Failure:
         """Lines to paste into a cell, or "" where there is no case to repeat."""
         if not self.replay:
             return ""
-        lines = [self.setup, f"print(repr({self.replay}))"]
+        call = f"print(repr({self.replay}))"
+        if self.raises and self.watch:
+            # The error must not keep the picture from being drawn.
+            call = f"try:\n    {call}\nexcept Exception as error:\n    print(repr(error))"
+        lines = [self.setup, call]
         if self.watch:
             lines.append(f"draw({', '.join(f'{name}={name}' for name in self.watch)})")
         return "\n".join(lines)

@@ -18,7 +18,7 @@ from .meter import CAUSES, Meter, cause_of
 from .package import PACKAGE, Compiled, describe
 
 _KEPT_OUTPUT = 2000
-_MOST_PLACES = 30
+_MOST_PLACES = 150
 # For the little student code that reading an object can run, such as a property.
 _READING_BUDGET = 200_000
 
@@ -93,6 +93,14 @@ class ChildRunner:
         sys.stdin = _Input(self.meter)
         self.meter.start(_READING_BUDGET)
 
+    @contextmanager
+    def fresh_modules(self) -> Iterator[None]:
+        package, self.package = self.package, _AnnouncedPackage(self)
+        try:
+            yield
+        finally:
+            self.package = package
+
     def fetch(self, name: str) -> Compiled | None:
         if name not in self._code:
             self.channel.send({"need": name})
@@ -122,6 +130,7 @@ class ChildRunner:
         value = error = None
         memory = 0
         self.output.text = ""
+        self.channel.beat()
         meter.start(budget)
         try:
             if self.traces_lines:
@@ -139,12 +148,13 @@ class ChildRunner:
                 _tracemalloc.stop()
         work, error = meter.work, meter.stop or error
         meter.start(_READING_BUDGET)
+        places = tuple(reversed(lines))[:_MOST_PLACES] if lines else ()
+        if lines:
+            self.busiest_places = sorted(lines, key=lambda place: -lines[place])[:_MOST_PLACES]
         if error is None:
-            places = tuple(reversed(lines))[:_MOST_PLACES] if lines else ()
-            if lines:
-                self.busiest_places = sorted(lines, key=lambda place: -lines[place])[:_MOST_PLACES]
             return Outcome(value, None, "", "", work, memory, self.output.text, places)
-        return self.failed(error, work)
+        outcome = self.failed(error, work)
+        return outcome._replace(places=outcome.places + places) if places else outcome
 
     def failed(self, error: BaseException, work: int = 0) -> Outcome:
         cause = cause_of(error)

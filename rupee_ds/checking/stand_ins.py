@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .outline import DefinitionNode, definitions, parse_module
 from .repair import copy_tree
@@ -16,11 +17,17 @@ def put_stand_ins(tree: ast.Module, stand_ins: Iterable[tuple[str, str]]) -> Non
     models: dict[str, ast.Module] = {}
     for step_id, text in stand_ins:
         if text not in models:
-            model = models[text] = copy_tree(parse_module(text).tree)
-            ast.increment_lineno(model, _LINE_OFFSET)
+            model = models[text] = _model_tree(text)
             # First, so that they fill in only the imports and constants that the student lacks.
-            tree.body[:0] = [top for top in model.body if not isinstance(top, DefinitionNode)]
+            tree.body[:0] = [
+                copy_tree(top) for top in model.body if not isinstance(top, DefinitionNode)
+            ]
         _put(tree, models[text], step_id)
+
+
+@lru_cache(maxsize=32)
+def _model_tree(text: str) -> ast.Module:
+    return ast.increment_lineno(copy_tree(parse_module(text).tree), _LINE_OFFSET)
 
 
 def _put(tree: ast.Module, model: ast.Module, step_id: str) -> None:

@@ -43,6 +43,7 @@ class _StepRun:
         self.step = step
         self.runner = runner
         self.fence = fence
+        self.seed = seed
         self.bench = Bench(runner, step.module, seed)
 
     def failures(self, working: set[str]) -> list[dict[str, Any]]:
@@ -53,7 +54,7 @@ class _StepRun:
         doubts: list[set[str]] = []
         count = stopped_work = 0
         cases = self.step.cases(self.bench)
-        for case in cases:
+        for index, case in enumerate(cases):
             mismatch = self._run(case)
             if mismatch is None:
                 continue
@@ -63,16 +64,29 @@ class _StepRun:
             if not any(earlier <= entered - working for earlier in doubts):
                 doubts.append(entered - working)
                 found.append(self._describe(case, mismatch, entered, is_first=count == 1))
-                if count == 1 and mismatch.hunch and not found[0]["mistake"]:
-                    proved = self._proves(mismatch.hunch, self.step.cases(self.bench))
-                    found[0]["mistake"] = mismatch.hunch if proved else ""
+                if count == 1:
+                    self._seek_cause(found[0], mismatch, index)
             if not doubts[-1] or count == _MOST_FAILURES or stopped_work > _MOST_STOPPED_WORK:
                 break
         return found
 
-    def _run(self, case: Case) -> Mismatch | None:
-        bench, runner = self.bench, self.runner
-        runner.channel.beat()
+    def _seek_cause(self, failure: dict[str, Any], mismatch: Mismatch, index: int) -> None:
+        if index and not failure["cause"] and self._passes_alone(index):
+            failure["sentence"] += " The same call is right when no other has come before it."
+            failure.update(mistake="shared-state", suspect="shared-state", replay="")
+        elif mismatch.hunch and not failure["mistake"]:
+            proved = self._proves(mismatch.hunch, self.step.cases(self.bench))
+            failure["mistake"] = mismatch.hunch if proved else ""
+
+    def _passes_alone(self, index: int) -> bool:
+        if self.bench.outcome.work > _MOST_TRACED_WORK or not self.step.module:
+            return False
+        with self.runner.fresh_modules():
+            bench = Bench(self.runner, self.step.module, self.seed)
+            return self._run(next(islice(self.step.cases(bench), index, None)), bench) is None
+
+    def _run(self, case: Case, bench: Bench | None = None) -> Mismatch | None:
+        bench, runner = bench or self.bench, self.runner
         runner.meter.entered = set()
         bench.begin()
         try:
@@ -99,8 +113,11 @@ class _StepRun:
     ) -> dict[str, Any]:
         bench, finding, outcome = self.bench, mismatch.finding, self.bench.outcome
         setup, replay = bench.source()
+        boxes = mismatch.boxes or bench.boxes
         failure = {
             "entered": sorted(entered),
+            "is_entered": self.step.id in self.runner.meter.entered,
+            "modules": list(self.runner.package.modules),
             "sentence": mismatch.sentence,
             "call": bench.shown_call(),
             "expected": finding.expected,
@@ -117,7 +134,8 @@ class _StepRun:
             "prints": outcome.printed,
             "setup": setup,
             "replay": replay,
-            "watch": list(dict.fromkeys(box.name.partition(".")[0] for box in mismatch.boxes)),
+            "watch": list(dict.fromkeys(box.name.partition(".")[0] for box in boxes)),
+            "raises": bool(outcome.error),
             "pictures": {},
         }
         if outcome.work <= _MOST_TRACED_WORK and bench.calls:
@@ -130,10 +148,10 @@ class _StepRun:
             from .sketches import Sketches
         bench, runner = self.bench, self.runner
         sketches = Sketches(bench, [box.name for box in mismatch.boxes])
-        failing_call, has_places = bench.calls, bool(bench.outcome.error)
+        failing_call, is_runaway = bench.calls, bool(bench.outcome.cause)
 
         def before_call() -> None:
-            runner.traces_lines = bench.calls == failing_call and not has_places
+            runner.traces_lines = bench.calls == failing_call and not is_runaway
             if bench.calls == failing_call:
                 sketches.take_before()
 

@@ -16,10 +16,12 @@ from .making import CLASSES, Maker
 from .runner import BUDGET, Outcome, Runner
 from .values import card_name, contrast, is_node, literal, same, show
 
+RIGHT_RESULT = "returned {}, which is right"
 NOUNS = {"LinkedList": "list", "DoublyLinkedList": "list"}
 # Most suspects describe a wrong result. These can explain an error as well.
 _EXPLAINS_ERRORS = {
     "falsy-value": (IndexError, ValueError, AttributeError),
+    "repeated-values": (AttributeError,),
     "is-for-equals": (ValueError,),
     "iterator-used-twice": (TypeError, IndexError, ValueError, AttributeError),
     "equals-assumes-card": (AttributeError,),
@@ -77,6 +79,9 @@ class Bench:
         # What was right about the call: "returned 'a', which is right".
         self.credit = ""
         self.was_refused = False
+        # What the lines to paste call the result, if it is drawn too.
+        self.result_name = ""
+        self.is_replayable = True
 
     def find(self, name: str) -> Any:
         return getattr(self.runner.module(self._home(name)), name, None)
@@ -131,7 +136,7 @@ class Bench:
         self._keep_last_call()
         self.last_call = (template, arguments)
         self.calls += 1
-        self.credit, self.was_refused = "", False
+        self.credit, self.was_refused, self.result_name = "", False, ""
         if self.before_call:
             self.before_call()
         self.outcome = self.runner.run(action, budget, weigh=weigh)
@@ -149,7 +154,8 @@ class Bench:
             self._implicate_constructors()
             if not isinstance(outcome.error, _EXPLAINS_ERRORS.get(self.suspect, ())):
                 self.suspect = ""
-            self.fail(outcome.problem)
+            is_refusal = isinstance(outcome.error, (IndexError, ValueError))
+            self.fail(outcome.problem.rstrip(".") + ". It should raise no error here" * is_refusal)
         return outcome.value
 
     def refuses(
@@ -172,14 +178,17 @@ class Bench:
             mistake = "none-for-error" if is_untouched else ""
         if outcome.error or mistake:
             self.suspect = ""
-        happened = outcome.problem or f"returned {show(outcome.value)}"
+        is_made = template.startswith("Card(")
+        happened = outcome.problem or (
+            "made a card" if is_made else f"returned {show(outcome.value)}"
+        )
         problem = f"{happened}. It should raise {error.__name__}{why and ': '}{why}"
         self.fail(problem, mistake, expected=error.__name__, actual=happened)
 
     def expect(self, actual: Any, expected: Any, mistake: str = "", hunch: str = "") -> None:
         """Compare the last call's value. mistake is named unless a plainer one shows."""
         if same(actual, expected):
-            self.credit = "returned {}, which is right"
+            self.credit = RIGHT_RESULT
             return
         wanted, got = contrast(expected, actual)
         if plain := self.plain_mistake(actual, expected):
@@ -248,8 +257,10 @@ class Bench:
         raise Mismatch(finding, self._sentence(text), boxes, hunch)
 
     def describe_boxes(self) -> str:
-        described = [_describe(box, len(self.boxes)) for box in self.boxes]
-        return f"On {' and '.join(described)}" if 0 < len(described) <= 2 else ""
+        given = [box for box in self.boxes if box.name != self.result_name]
+        described = [_describe(box, len(given)) for box in given]
+        reached = f" (reached by {self.calls - 1} earlier calls)" if self.calls > 2 else ""
+        return f"On {' and '.join(described)}{reached}" if 0 < len(described) <= 2 else ""
 
     def shown_call(self) -> str:
         template, arguments = self.last_call
@@ -267,7 +278,9 @@ class Bench:
             for name in names
             if name in self._theirs
         ]
-        return "\n".join([*imports, f"from rupee_ds import {', '.join(tools)}", *lines]), call
+        setup = "\n".join([*imports, f"from rupee_ds import {', '.join(tools)}", *lines])
+        call = f"({self.result_name} := {call})" if self.result_name else call
+        return setup, call if self.is_replayable else ""
 
     def _fail_on(self, box: Box, rivals: Mapping[str, list[Any]], sure: bool) -> NoReturn:
         finding = box.diagnose(f"{box.name}." if len(self.boxes) > 1 or "." in box.name else "")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..chains.building import ENDS
-from .values import contrast, is_a, is_node, same, show
+from .values import contrast, identical, is_a, is_node, same, show
 
 ABSENT: Any = object()
 # A bare chain has a first node and nothing else.
@@ -28,6 +28,7 @@ class Box:
     """find gives the container afresh, since a method may replace a pile's .cards."""
 
     def __init__(self, name: str, kind: str, find: Callable[[], Any], values: list[Any]) -> None:
+        """values are those of a chain that the bench has just built, or else empty."""
         self.name = name
         self.label = f"`{name}`"
         self.kind = kind
@@ -35,7 +36,11 @@ class Box:
         self.first, self.last = _ENDS[kind]
         self.values = values
         self.want = values
-        self.nodes = self.walk()[0] if values else []
+        self.nodes: list[Any] = []
+        node: Any = getattr(find(), self.first) if values else None
+        for _ in values:
+            self.nodes.append(node)
+            node = node.next
 
     def walk(self) -> tuple[list[Any], Any]:
         """The nodes from the first end on, and what stopped the walk: None in a sound chain."""
@@ -78,6 +83,12 @@ class Box:
     def held(self) -> list[Any]:
         return [getattr(node, "value", None) for node in self.walk()[0]]
 
+    def show(self, node: Any) -> str:
+        """A node, with its place before the call if its value alone would not tell which."""
+        places = [index for index, old in enumerate(self.nodes) if old is node]
+        twins = sum(same(value, self.values[places[0]]) for value in self.values) if places else 0
+        return show(node) + (f" (old index {places[0]})" if twins > 1 else "")
+
     def diagnose(self, prefix: str) -> Finding:
         """Why sound_nodes refused. prefix goes before each field's name, as in "other."."""
         container = self.find()
@@ -99,15 +110,14 @@ class Box:
     def _ending(self, nodes: list[Any], beyond: Any, prefix: str) -> Finding | None:
         if beyond is None:
             return None
-        link = f"the `next` of {show(nodes[-1])}" if nodes else f"`{prefix}{self.first}`"
+        link = f"the `next` of {self.show(nodes[-1])}" if nodes else f"`{prefix}{self.first}`"
         if not is_node(beyond):
             is_value = any(same(beyond, value) for value in self.want)
             clause = f"{link} is {show(beyond)}, which is neither a node nor None"
             return Finding(clause, "value-for-node" if is_value else "")
         if len(nodes) == _LONGEST_WALK:
             return Finding(f"the chain has more than {_LONGEST_WALK} nodes")
-        target = "itself" if beyond is nodes[-1] else f"back at {show(beyond)}"
-        target = "at that same node" if target == "itself" else target
+        target = "at that same node" if beyond is nodes[-1] else f"back at {self.show(beyond)}"
         return Finding(f"the chain never ends: {link} points {target}", "cycle")
 
     def _contents(self, nodes: list[Any], prefix: str) -> Finding | None:
@@ -123,14 +133,17 @@ class Box:
         if any(is_node(value) for value in held):
             mistake = "node-in-node"
         elif self.want is self.values:
-            is_suffix = nodes == self.nodes[len(self.nodes) - len(nodes) :]
+            is_suffix = identical(nodes, self.nodes[len(self.nodes) - len(nodes) :])
             mistake = "walk-moves-head" if is_suffix and len(nodes) < len(self.nodes) else ""
         elif len(held) < len(self.want) >= len(self.values) and nodes and not is_as_it_was:
             # None was to be removed, yet the chain stops just where it was relinked.
             stops_at_change = id(nodes[-1]) not in old or nodes[-1] is self.nodes[0]
             mistake = "lost-chain" if stops_at_change and old - set(map(id, nodes)) else ""
+        end = getattr(self.find(), self.last) if self.last else None
+        if is_node(end) and end.next is end:
+            clause, mistake = f"{clause}; {show(end)} points at itself", "cycle"
         first_should_move = not same(self.want[:1], self.values[:1])
-        first_moved = nodes[:1] != self.nodes[:1]
+        first_moved = not identical(nodes[:1], self.nodes[:1])
         field = self.first if first_should_move and not first_moved else ""
         return Finding(clause, mistake, field, expected, actual)
 
@@ -140,7 +153,10 @@ class Box:
         for before, node in zip([None, *nodes], nodes, strict=False):
             prev = getattr(node, "prev", None)
             if prev is not before or not hasattr(node, "prev"):
-                clause = f"the `prev` of {show(node)} is {show(prev)}, and should be {show(before)}"
+                clause = (
+                    f"the `prev` of {self.show(node)} is {self.show(prev)}, and should be "
+                    f"{self.show(before)}"
+                )
                 was = [
                     n for n, after in zip(self.nodes, self.nodes[1:], strict=False) if after is node
                 ]
@@ -153,19 +169,23 @@ class Box:
         if not self.last or end is final:
             return None
         name = f"`{prefix}{self.last}`"
-        should = f"should point at {show(final)}" if nodes else "should be None, as no node is left"
+        should = (
+            f"should point at {self.show(final)}" if nodes else "should be None, as no node is left"
+        )
         if end is not (self.nodes[-1] if self.nodes else None):
             if is_node(end) and nodes and same(getattr(end, "value", ABSENT), self.want[-1]):
                 if all(end is not node for node in nodes + self.nodes):
                     clause = f"{name} points at a second node with that value, outside the chain"
                     return Finding(clause, "two-nodes")
             mistake = "value-for-node" if nodes and same(end, self.want[-1]) else ""
-            return Finding(f"{name} is {show(end)}, and {should}", mistake)
+            return Finding(f"{name} is {self.show(end)}, and {should}", mistake)
         if end is None:
             return Finding(f"{name} is still None, and {should}", "tail-not-set", self.last)
         mistake = "tail-not-moved" if any(end is node for node in nodes) else "stale-tail"
         gone = ", which has left the chain. It" if mistake == "stale-tail" else ", and"
-        return Finding(f"{name} still points at {show(end)}{gone} {should}", mistake, self.last)
+        return Finding(
+            f"{name} still points at {self.show(end)}{gone} {should}", mistake, self.last
+        )
 
     def _size(self, prefix: str) -> Finding:
         size, before, after = self.find().size, len(self.values), len(self.want)

@@ -52,6 +52,7 @@ def iteration_cases(
     def stops_part_way() -> None:
         box = bench.holder(name, kind, "abc")
         bench.let_call("walk", f"iter({source})")
+        bench.scene = f"{bench.describe_boxes()}, with a loop `walk` that stops after two values"
         bench.expect(bench.call("[next(walk), next(walk)]"), box.values[::way][:2])
         bench.inspect()
 

@@ -15,11 +15,17 @@ _MOST_ITEMS = 5000
 
 
 def find_hoard(
-    box: Box, modules: Iterable[ModuleType], values: list[Any], nearby: bool = False
+    box: Box,
+    modules: Iterable[ModuleType],
+    values: list[Any],
+    old_nodes: Iterable[Any] = (),
+    nearby: bool = False,
 ) -> str:
     """The name of such a collection, or "". nearby leaves out what stray code may have filled."""
     nodes = box.walk()[0]
     targets = {id(thing) for thing in [*values, *nodes] if thing is not None}
+    # One node that was there before, such as a remembered place, is no hoard.
+    harmless = [{id(node)} for node in old_nodes]
     container = box.find()
     places = [(f"self.{name}", value) for name, value in _attributes(container)]
     for owner in type(container).__mro__[:-1]:
@@ -31,7 +37,7 @@ def find_hoard(
         if not (
             name.startswith("__") or name.endswith("__") and not isinstance(value, FunctionType)
         ):
-            if _keeps(value, targets, 3):
+            if (kept := _kept(value, targets, 3)) and kept not in harmless:
                 return name
     return ""
 
@@ -42,17 +48,15 @@ def _attributes(thing: Any) -> Iterator[tuple[str, Any]]:
         yield slot, getattr(thing, slot, None)
 
 
-def _keeps(thing: Any, targets: set[int], depth: int) -> bool:
-    if depth == 0:
-        return False
+def _kept(thing: Any, targets: set[int], depth: int) -> set[int]:
     if isinstance(thing, dict):
         items = [*islice(dict.keys(thing), _MOST_ITEMS), *islice(dict.values(thing), _MOST_ITEMS)]
     elif isinstance(thing, _COLLECTIONS):
         kind: Any = next(kind for kind in _COLLECTIONS if isinstance(thing, kind))
         items = list(islice(kind.__iter__(thing), _MOST_ITEMS))
     elif isinstance(thing, FunctionType):
-        hidden = [*(thing.__defaults__ or ()), *vars(thing).values()]
-        return any(_keeps(item, targets, depth - 1) for item in hidden)
+        items = [*(thing.__defaults__ or ()), *vars(thing).values()]
     else:
-        return False
-    return any(id(item) in targets or _keeps(item, targets, depth - 1) for item in items)
+        return set()
+    found = set() if isinstance(thing, FunctionType) else targets.intersection(map(id, items))
+    return found.union(*(_kept(item, targets, depth - 1) for item in items if depth > 1))

@@ -123,3 +123,5 @@ def _(bench: Bench) -> Iterator[Case]:
             yield compares(f"{rank}H", other)
     for stranger in (7, None, "7H", ("7", "H"), ["7", "H"]):
         yield partial(compares_with, stranger)
+    lookalike = "type('NotACard', (), dict(rank='7', suit='H'))()"
+    yield answers(bench, f"{{}} == {lookalike}", partial(bench.cards, "7H"), False)

@@ -6,8 +6,11 @@ from typing import Any
 
 from .answers import has_attributes, keeps_its_own
 from .bench import Bench
-from .operations import LARGE, Operation, cases, shapes
+from .box import Finding
+from .operations import COST_BUDGET, Operation, cases, compare_costs, shapes
+from .runner import BUDGET
 from .step import Case, Lesson, Steps
+from .values import identical
 
 LESSON = Lesson(2, "Nodes and references", "02_nodes_and_references.ipynb")
 steps = Steps(2)
@@ -70,14 +73,19 @@ def _(bench: Bench) -> Iterator[Case]:
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
-    def finds(values: list[Any], suspect: str) -> None:
+    def finds(values: list[Any], suspect: str = "", budget: int = BUDGET) -> None:
         bench.suspect = suspect
         box = bench.chain("head", values)
-        bench.expect(bench.call("last_node(head)"), box.nodes[-1] if values else None)
+        bench.expect(
+            bench.call("last_node(head)", budget=budget), box.nodes[-1] if values else None
+        )
         bench.inspect()
 
-    for values, suspect in [*shapes(), (list(range(LARGE)), "")]:
-        yield partial(finds, values, suspect)
+    def at_size(size: int) -> None:
+        finds(list(range(size)), budget=COST_BUDGET)
+
+    yield from (partial(finds, values, suspect) for values, suspect in shapes())
+    yield partial(compare_costs, bench, at_size, is_constant=False)
 
 
 @steps.add(
@@ -97,6 +105,10 @@ def _(bench: Bench) -> Iterator[Case]:
         box = bench.chain("head", values)
         box.want = [*values[: index + 1], value, *values[index + 1 :]]
         bench.call(f"insert_after(head{'.next' * index}, {{}})", value)
+        nodes = box.sound_nodes()
+        if nodes and not identical(nodes[: index + 1] + nodes[index + 2 :], box.nodes):
+            clause = "the values are right, but the chain's own nodes have been replaced"
+            bench.fail_after(Finding(clause))
         bench.inspect()
 
     for values, suspect in shapes():

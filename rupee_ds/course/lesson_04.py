@@ -107,8 +107,8 @@ def _(bench: Bench) -> Iterator[Case]:
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:
-    def check_pack(template: str) -> None:
-        pack = bench.call(template)
+    def is_whole() -> None:
+        pack = bench.call("full_pack()")
         if not isinstance(pack, list):
             bench.fail(
                 f"returned {show(pack)}, and should return a list", bench.plain_mistake(pack, [])
@@ -124,13 +124,13 @@ def _(bench: Bench) -> Iterator[Case]:
             bench.fail(f"returned a list of {len(pack)} card{'s' * (len(pack) != 1)}, which {flaw}")
 
     def is_new_each_time() -> None:
-        bench.call("full_pack().clear()")
-        bench.scene = "After an earlier pack was emptied"
-        bench.suspect = "shared-state"
-        check_pack("full_pack()")
+        bench.scene = "After `first = full_pack()`"
+        if bench.let_call("first", "full_pack()") is bench.call("full_pack()"):
+            bench.fail("returned that same list, and should return a new one", "shared-state")
 
-    yield partial(check_pack, "full_pack()")
+    yield is_whole
     yield is_new_each_time
+    yield is_whole
 
 
 @steps.add(

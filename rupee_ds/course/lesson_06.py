@@ -20,7 +20,7 @@ from .operations import (
 )
 from .runner import BUDGET
 from .step import Case, Lesson, Steps
-from .values import is_a, show
+from .values import identical, is_a, show
 
 LESSON = Lesson(6, "Cutting and joining lists", "06_cutting_and_joining_lists.ipynb")
 steps = Steps(6)
@@ -41,7 +41,7 @@ def _cut(values: Values, index: int) -> None:
 
 
 def _has_nodes(bench: Bench, box: Box, nodes: list[Any]) -> None:
-    if list(map(id, box.walk()[0])) != list(map(id, nodes)):
+    if not identical(box.sound_nodes() or [], nodes):
         clause = "the values are right, but they are not in the nodes that held them before"
         bench.fail_after(Finding(clause, "not-relinked"))
 
@@ -57,15 +57,14 @@ def returns_the_rest(bench: Bench, box: Box, rest: Any, index: int) -> Box:
         what = "the same list" if rest is box.find() else show(rest)
         mistake = "returned-nothing" if rest is None else ""
         bench.fail(f"returned {what}, and should return a new LinkedList", mistake)
-    bench.scene = bench.scene or bench.describe_boxes()
+    bench.credit, bench.result_name = "returned a list, `rest`", "rest"
     returned = bench.watch("rest", "LinkedList", lambda: rest, [])
     returned.want = box.values[index:]
-    if set(map(id, box.walk()[0])) & set(map(id, returned.walk()[0])):
-        clause = f"`{box.name}` still reaches nodes of the returned list, `rest`"
-        bench.fail_after(Finding(clause, "shared-nodes"))
-    for each in (box, returned):
-        if each.sound_nodes() is None:
-            bench.inspect()
+    if box.sound_nodes() is None or returned.sound_nodes() is None:
+        if set(map(id, box.walk()[0])) & set(map(id, returned.walk()[0])):
+            clause = f"`{box.name}` still reaches nodes of `rest`"
+            bench.fail_after(Finding(clause, "shared-nodes"))
+        bench.inspect()
     return returned
 
 
@@ -74,7 +73,6 @@ def _was_split(bench: Bench, box: Box, nodes: list[Any], rest: Any, index: int) 
     _has_nodes(bench, box, nodes[:index])
     _has_nodes(bench, returned, nodes[index:])
     bench.boxes.remove(returned)
-    bench.scene = ""
 
 
 POP_BACK = taking("LinkedList", "pop_back", first=False)._replace(cost="linear")

@@ -7,7 +7,7 @@ from random import Random
 
 from ..rules.cards import PACK, RANKS, SUITS, ascending, order, total_points
 from .answers import answers
-from .bench import Bench
+from .bench import Bench, Mismatch
 from .lesson_06 import returns_the_rest
 from .step import Case, Lesson, Steps
 from .values import same
@@ -127,7 +127,23 @@ def _(bench: Bench) -> Iterator[Case]:
         bench.expect(bench.call("hand.points()"), total_points(held))
         bench.inspect()
 
-    return (partial(totals, held) for held in [*_hands(bench), ["9C", "AH"]])
+    def totals_again() -> None:
+        totals(["9C"])
+        bench.scene = "On the hand [9C], when it is asked a second time"
+        bench.expect(bench.call("hand.points()"), 5)
+        box, ace = bench.boxes[0], bench.card("AH")
+        box.want = [*box.values, ace]
+        with bench.runner.unattributed():
+            try:
+                bench.call("hand.add({})", ace)
+                bench.inspect()
+            except Mismatch:
+                return  # That is for the check of add to report.
+        bench.scene = "On the hand [9C], asked once, and asked again after AH was added"
+        bench.expect(bench.call("hand.points()"), 20)
+
+    yield from (partial(totals, held) for held in [*_hands(bench), ["9C", "AH"]])
+    yield totals_again
 
 
 @steps.add(

@@ -74,6 +74,8 @@ def _(bench: Bench) -> Iterator[Case]:
         added = total_points(" ".join([hand, *laid]).split())
         bench.expect(actual, pairing.referee.scores()[0], "hand-added" * same(actual, added))
         pairing.compare()
+        bench.scene += ", when asked a second time"
+        pairing.ask("game.players[0].score()", pairing.referee.scores()[0])
 
     for laid in (
         [],

@@ -104,6 +104,8 @@ def _(bench: Bench) -> Iterator[Case]:
     yield takes(_table(hands, ""), 0, sevens, UNCHECKED)
     for cards in ("7C 7H 9C", "7C 7H", "", "7C 7H 7S", "7H 8H 9H"):
         yield takes(_table(hands, "7H"), 0, cards, UNCHECKED)
+    for cards in ("7C 7H 9C", "7C 7H 7S"):
+        yield takes(_table(hands, "KD 7H 2S QD"), 1, cards, UNCHECKED)
     yield takes(_table(hands, "7H"), 0, "7C 7C 7H", "card-used-twice")
     yield takes(_table("7C 7D 7H | 3S", "2S"), 0, sevens, UNCHECKED)
     yield takes(_table(hands, "7S 7H"), 0, sevens, UNCHECKED)

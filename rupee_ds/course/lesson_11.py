@@ -32,6 +32,7 @@ def _on_costs(bench: Bench, name: str, costs: list[float], expected: object) -> 
 )
 def _(bench: Bench) -> Iterator[Case]:
     tables: list[list[float]] = [[10, 20], [10, 20, 80], [], [5], [4, 6, 3, 3], [0.5, 2, 1, 7, 7]]
+    tables.append([3, 10])
     for costs in tables:
         yield _on_costs(bench, "growth_ratios", costs, [b / a for a, b in pairwise(costs)])
 
@@ -53,6 +54,7 @@ def _(bench: Bench) -> Iterator[Case]:
     for earlier in ([], [100], [10, 40], [500, 25, 50]):
         for name, lasts in names.items():
             yield from (_on_costs(bench, "name_growth", [*earlier, 100, n], name) for n in lasts)
+    yield answers(bench, "name_growth((100, 200))", list, "linear")
     yield from (refusal(bench, ValueError, "name_growth({})", costs) for costs in ([7], []))
 
 
@@ -81,7 +83,7 @@ def _(bench: Bench) -> Iterator[Case]:
             bench.fail(f"called `action` {len(readings) - 1} times, not {len(durations)}")
         bench.expect(actual, min(durations))
 
-    tables: list[list[float]] = [[2], [3, 2], [2, 3], [5, 0.5, 4, 6], [7000, 9000, 8000]]
+    tables: list[list[float]] = [[2], [3, 2], [2, 3], [5, 0.5, 4, 6], [7000, 9000, 8000], [0, 5]]
     yield from (partial(times, durations) for durations in tables)
     for repeats in (0, -1):
         yield refusal(bench, ValueError, "best_time(lambda: None, {}, lambda: 0.0)", repeats)
@@ -131,6 +133,8 @@ def _(bench: Bench) -> Iterator[Case]:
     yield partial(counts, [[0, 1]], 2)
     yield partial(counts, [], 2)
     yield partial(counts, [[2, 0, 1]], 3)
+    once = "position_counts(iter([[0, 1], [1, 0]]), 2)"
+    yield answers(bench, once, list, [[1, 1], [1, 1]], "iterator-used-twice")
     for seed in bench.seeds:
         rng = Random(f"{seed} orders")
         yield partial(counts, [rng.sample(range(4), 4) for _ in range(9)], 4)

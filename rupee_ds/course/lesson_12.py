@@ -11,7 +11,7 @@ from .common import adding, iteration_cases, taking
 from .operations import COST_BUDGET, Values, cases, compare_costs, shapes
 from .runner import BUDGET
 from .step import Case, Lesson, Steps
-from .values import same, show
+from .values import identical, same, show
 
 LESSON = Lesson(12, "Doubly linked lists", "12_doubly_linked_lists.ipynb", optional=True)
 steps = Steps(12)
@@ -156,7 +156,7 @@ def _(bench: Bench) -> Iterator[Case]:
             bench.call("items.remove_node(node)", budget=budget, weigh=weigh), values[index]
         )
         bench.inspect()
-        if list(map(id, box.nodes)) != list(map(id, kept)):
+        if not identical(box.nodes, kept):
             bench.fail_after(Finding("a different node has left the list", "not-relinked"))
 
     def at_size(size: int) -> None:
@@ -210,7 +210,7 @@ def _on_history(
     if standing:
         walk = f"for _ in range({len(moves) - standing}): history.current = history.current.prev"
         bench.lines.append((f"history.current = history.moves.tail\n{walk}", ()))
-    bench.scene = f"With the moves {show(moves)} and `current` at {show(history.current)}"
+    bench.scene = f"With the moves {show(moves)} and `current` at {box.show(history.current)}"
     call = partial(bench.call, budget=COST_BUDGET if weigh else BUDGET, weigh=weigh)
     after = standing + {"undo": -1}.get(method, 1)
     if method == "record":
@@ -224,7 +224,7 @@ def _on_history(
     bench.inspect()
     wanted, current = box.nodes[after - 1] if after else None, getattr(history, "current", None)
     if not same(current, wanted):
-        clause = f"`current` is {show(current)}, and should be {show(wanted)}"
+        clause = f"`current` is {box.show(current)}, and should be {box.show(wanted)}"
         bench.fail_after(Finding(clause, field="current"))
 
 

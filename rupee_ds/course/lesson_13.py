@@ -127,6 +127,7 @@ def _(bench: Bench) -> Iterator[Case]:
     tables = ["7C 7D | 7H", "7C 9D | 7H", "7C 7D | ", "7C 7D | 2S 7H", "7C 7D | 7H KS"]
     tables += ["7C 7D | 7H AS", "7C 7D | 7H AS KS", "7C 7D 7H | 2S", "7C 7D KC KD | 7H KH"]
     tables += ["7C 7D KC KD | KH 7H", "5H 6H 8H | 7H", "9C AS | 7H AC 4D AD", "7C | 7H 7S"]
+    tables += ["7C 7D 7S | 7H 8H 9H"]
     for table in tables:
         yield partial(chooses, *(part.split() for part in table.split("|")))
     for cards in _close_groups(bench, "take", [8, 9, 10, 11] * 4):
@@ -179,5 +180,6 @@ def _(bench: Bench) -> Iterator[Case]:
     groups = ["7C 7D 7H", "", "2C 5D 9H", "5H 6H 7H 8H", "7C 7D 7H 7S", "2C 3C 4C KD KH KS"]
     groups += ["8H 9H 10H 10C 10D", "9C 9D 9H 10H JH", "2C 3C 4C 5C 2D 2H", "2C 3C 4C 5C 5D 5H"]
     groups += ["7C 7D 7H 7S 8S 9S", "5C 5D 5H 6C 6D 6H 7C 7D 7H 8C", "QC KC AC QD QH JC 10C"]
+    groups += ["2C 2D 2H 5C 5D 5H 8C 8D 8H KC KD KH", "7H 8H 9C 9D 9H 9S 10C 10D 10H 10S JD JS"]
     for cards in [*map(str.split, groups), *_close_groups(bench, "best", [8, 9, 10, 11, 12] * 3)]:
         yield partial(chooses, cards)

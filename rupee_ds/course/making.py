@@ -29,23 +29,31 @@ CLASSES = {
     "History": ("history", "moves current"),
 }
 
+_SAMPLES = {
+    "Card": ("7", "H"),
+    "Node": ("a",),
+    "DoubleNode": ("a",),
+    "Player": ("North",),
+    "Deck": ((),),
+}
+
 
 class Maker:
     """Uses a constructor only if it sets up something of the student's own, such as a counter."""
 
     def __init__(self, runner: Runner) -> None:
         self.runner = runner
-        self.builder = Builder(self._make)
+        self.builder = Builder(self._way)
         # Classes whose constructor did not give them their attributes.
         self.unfinished: set[str] = set()
         self._ways: dict[str, Callable[..., Any]] = {}
 
-    def _make(self, name: str, *arguments: Any) -> Any:
+    def _way(self, name: str) -> Callable[..., Any]:
         if name not in self._ways:
-            self._ways[name] = self._choose_way(name, arguments)
-        return self._ways[name](*arguments)
+            self._ways[name] = self._choose_way(name)
+        return self._ways[name]
 
-    def _choose_way(self, name: str, sample: tuple[Any, ...]) -> Callable[..., Any]:
+    def _choose_way(self, name: str) -> Callable[..., Any]:
         module, fields = CLASSES[name]
         cls = getattr(self.runner.module(module), name, None)
         if not isinstance(cls, type):
@@ -61,7 +69,7 @@ class Maker:
             made = self._quietly(partial(cls, *arguments)).value
             return made if isinstance(made, cls) else blank()
 
-        made = constructed(*sample)
+        made = constructed(*_SAMPLES.get(name, ()))
         if any(self._quietly(partial(getattr, made, field)).error for field in fields.split()):
             self.unfinished.add(name)
         slots = {slot for base in cls.__mro__ for slot in vars(base).get("__slots__", ())}

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from .bench import Bench, Mismatch
+from .bench import RIGHT_RESULT, Bench, Mismatch
 from .box import Box, Finding
 from .hoards import find_hoard
 from .runner import BUDGET
@@ -50,10 +50,10 @@ def shapes() -> Iterator[tuple[Values, str]]:
     for size in range(6):
         yield list("abcde"[:size]), ""
     for repeats in ("aa", "aba", "aab", "baa", "ababa"):
-        yield list(repeats), ""
+        yield list(repeats), "repeated-values"
     yield [7], ""
     yield [8, 7, 9], ""
-    yield [[1], "a", [1]], ""
+    yield [[1], "a", [1]], "repeated-values"
     for empty_looking in ([0], [None], [0, "a"], ["a", None], ["a", 0, "b"], [None, "", 0, "a"]):
         yield list(empty_looking), "falsy-value"
 
@@ -78,8 +78,7 @@ def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ())
     """earlier are methods that are taught before this one, to mix into the sequences."""
     for values, suspect in shapes():
         for arguments in operation.arguments(values):
-            looks_empty = not all(values) or any(a is None for a in arguments)
-            yield partial(_one_call, bench, operation, values, arguments, suspect * looks_empty)
+            yield partial(_one_call, bench, operation, values, arguments, suspect)
     if operation.call.count("{}") and operation.arguments is new_value:
         for values in ([], ["a"]):
             for value in (0, None):
@@ -87,6 +86,8 @@ def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ())
     if operation.searches:
         for values in ([[1]], ["a", [1]], ["a", [1], "b", [1]], [[1], "a"]):
             yield partial(_one_call, bench, operation, values, ([1],), "is-for-equals")
+        for value in ("7", 7.0):
+            yield partial(_one_call, bench, operation, [8, 7], (value,), "")
     yield partial(_keeps_to_its_nodes, bench, operation)
     for which in range(len(list(operation.arguments(list(range(SMALL)))))):
         yield partial(_costs, bench, operation, which)
@@ -103,16 +104,21 @@ def perform(
     try:
         result = operation.model(after, *arguments)
     except (IndexError, ValueError) as error:
+        suspect = bench.suspect
         if arguments and type(arguments[0]) is int and arguments[0] < 0 and not operation.searches:
-            bench.suspect = bench.suspect or "negative-index"
+            bench.suspect = suspect or "negative-index"
         bench.refuses(type(error), operation.call, *arguments, budget=limits.get("budget", BUDGET))
+        bench.suspect = suspect
         bench.inspect()
         return
     box.want = box.values if same(after, box.values) else after
     actual = bench.call(operation.call, *arguments, **limits)
     is_right = not operation.returns or same(actual, result)
-    is_sound = is_right and box.sound_nodes() is not None
-    rivals = {} if is_sound else _fitting_rivals(box, operation, arguments, actual)
+    if is_right and not operation.then and (sound := box.sound_nodes()) is not None:
+        box.values, box.nodes = box.want, sound
+        bench.credit = RIGHT_RESULT if operation.returns else ""
+        return
+    rivals = _fitting_rivals(box, operation, arguments, actual)
     # On a chain of two, many different slips look alike.
     sure = len(box.values) >= 3
     if operation.returns:
@@ -154,14 +160,19 @@ def _one_call(
 
 def _keeps_to_its_nodes(bench: Bench, operation: Operation) -> None:
     # Made at run time, so that no constant in the student's code is the same object.
-    marked = [letter + "".join(["", letter]) for letter in "abcx"]
-    box = _start(bench, operation, marked[:3])
-    arguments = next(iter(operation.arguments(box.values)))
-    perform(bench, box, operation, tuple(marked[3] if a == "x" else a for a in arguments))
-    if hoard := find_hoard(box, bench.runner.modules(), marked):
+    values, fresh = [letter + "".join(["", letter]) for letter in "abc"], ["xx"]
+    box = _start(bench, operation, values)
+    old_nodes = box.nodes
+    arguments = next(iter(operation.arguments(values)))
+    perform(bench, box, operation, tuple(fresh if a == "x" else a for a in arguments))
+    held = box.held()
+    hoard = find_hoard(box, bench.runner.modules(), [*values, fresh], old_nodes)
+    box.values, box.nodes = values, old_nodes
+    if hoard:
         clause = f"`{hoard}` keeps the values in a built-in collection as well"
-        box.values = marked[:3]
         bench.fail_after(Finding(clause, "built-in-list"))
+    if "x" in arguments and not any(value is fresh for value in held):
+        bench.fail_after(Finding("the new node holds a copy, and should hold the value itself"))
 
 
 def _costs(bench: Bench, operation: Operation, which: int) -> None:
@@ -208,6 +219,8 @@ def is_too_slow(finding: Finding) -> bool:
 def _sequence(bench: Bench, operation: Operation, earlier: Sequence[Operation], seed: str) -> None:
     """Finds state that one call leaves for the next, and sizes that the shapes do not reach."""
     rng = Random(seed)
+    # With repeated values, a rival can fit by chance.
+    operation = operation._replace(rivals={})
     box = _start(bench, operation, [rng.randrange(6) for _ in range(rng.randrange(6, 13))])
     for _ in range(_SEQUENCE_LENGTH):
         other = rng.choice(earlier) if earlier and rng.random() < 0.5 else None

@@ -12,10 +12,10 @@ from ..rules.cards import PACK, ascending, shuffled_pack
 from ..rules.referee import IllegalMove, Move, Referee
 from .bench import Bench
 from .box import Finding
-from .values import card_name, show
+from .values import card_name, identical, show
 
 # Room for a find_matches that tries every group of three and four, at every river position.
-MOVE_BUDGET = 100_000
+MOVE_BUDGET = 300_000
 SEARCH_BUDGET = 4_000_000
 _CALLS = {
     "draw": "game.draw()",
@@ -142,6 +142,8 @@ class Pairing:
             f"{len(referee.deck)} card{'s' * (len(referee.deck) != 1)} in the deck",
             f"`has_taken` {referee.has_taken}",
         ]
+        if referee.laid[referee.seat] and not self.opening:
+            parts.insert(2, f"{_listed(referee.laid[referee.seat][0])} laid")
         for seat, hand in enumerate(referee.hands):
             if not hand and seat != referee.seat:
                 parts.append(f"{referee.names[seat]}'s hand empty")
@@ -199,7 +201,7 @@ class Pairing:
         """Every pile, card for card, so that all the cards are accounted for."""
         bench, game, referee = self.bench, self.game, self.referee
         players = getattr(game, "players", None)
-        if type(players) is not list or list(map(id, players)) != list(map(id, self.players)):
+        if type(players) is not list or not identical(players, self.players):
             clause = f"`game.players` is {show(players)}, and should stay {show(self.players)}"
             bench.fail_after(Finding(clause))
         turns = bench.boxes[-1]
@@ -214,13 +216,13 @@ class Pairing:
 
     def _compare_laid(self, seat: int, matches: Any) -> None:
         laid = self.referee.laid[seat]
-        if type(matches) is list and all(isinstance(match, tuple) for match in matches):
-            if [sorted(map(card_name, m)) for m in matches] == [sorted(m) for m in laid]:
-                return
+        has_shape = type(matches) is list and all(isinstance(match, tuple) for match in matches)
+        if has_shape and [sorted(map(card_name, m)) for m in matches] == list(map(sorted, laid)):
+            return
         expected = show([tuple(map(self.card, match)) for match in laid])
         clause = (
             f"{self.referee.names[seat]}'s `matches` is {show(matches)}, and should be "
-            f"{expected}, a list of tuples"
+            f"{expected}{'' if has_shape else ', a list of tuples'}"
         )
         self.bench.fail_after(Finding(clause, expected=expected, actual=show(matches)))
 
@@ -235,8 +237,7 @@ class Pairing:
         wanted = [list(map(self.card, pile)) for pile in piles]
         wanted.append(self.players[seat:] + self.players[:seat])
         for box, want in zip(self.bench.boxes, wanted, strict=True):
-            is_same = list(map(id, want)) == list(map(id, box.values))
-            box.want = box.values if is_same else want
+            box.want = box.values if identical(want, box.values) else want
 
     def _arrange(self) -> Any:
         referee = self.referee
@@ -250,7 +251,7 @@ class Pairing:
         return self.bench.let("game", game, source, hands, *state.values())
 
 
-def _listed(cards: list[str]) -> str:
+def _listed(cards: Sequence[str]) -> str:
     return f"[{', '.join(cards)}]"
 
 

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import random
+import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from math import factorial
+from operator import eq
 from typing import Any
 
 from ..chains.building import attach
@@ -17,12 +20,31 @@ from .box import Box, Finding
 from .step import Case
 from .values import card_name, contrast
 
+_Order = tuple[int, ...]
+
 _CALL = "deck.shuffle(rng)"
 _BUDGET = 300_000
 # Cards, shuffles, and the chi-square that a fair shuffle passes but for one time in 10**9.
 TRIALS = ((3, 300, 50.7), (2, 100, 37.4), (4, 5000, 89.5))
-# A fair shuffle keeps some card out of one half of the pack this long once in 10**10.
-_FULL_SHUFFLES = 40
+_FULL_SHUFFLES = 200
+# What is counted in a shuffle of the full pack, with its mean and variance in a fair one.
+_MEASURES: list[tuple[str, Callable[[_Order], float], float, float]] = [
+    ("left cards in their old places", lambda o: sum(map(eq, o, range(52))), 1, 1),
+    ("put cards in their mirrored places", lambda o: sum(map(eq, o[::-1], range(52))), 1, 1),
+    (
+        "left neighbours side by side",
+        lambda o: sum(abs(a - b) == 1 for a, b in pairwise(o)),
+        51 / 26,
+        2,
+    ),
+    ("left a card above the one that was under it", lambda o: _rises(_places(o)), 25.5, 53 / 12),
+    ("put a card on one that was lower down", lambda o: _rises(o), 25.5, 53 / 12),
+    ("left cards in their old half", lambda o: 2 * sum(card < 26 for card in o[:26]), 26, 676 / 51),
+]
+# A fair shuffle strays this many standard deviations less than once in 10**10.
+_DEVIATIONS = 7
+# A shuffle that makes thousands of swaps gets a shorter trial, or it would take minutes.
+_MOST_WORK, _FEWEST_SHUFFLES = 1_000_000, 300
 
 
 def shuffle_cases(bench: Bench) -> Iterator[Case]:
@@ -55,11 +77,16 @@ def _shuffled(bench: Bench, box: Box) -> list[Any]:
 
 
 @contextmanager
-def _noting_ready_made_shuffles(used: list[str]) -> Iterator[None]:
+def _noting_ready_made_shuffles(used: list[tuple[str, tuple[str, int]]]) -> Iterator[None]:
     originals = {name: getattr(random.Random, name) for name in ("shuffle", "sample")}
 
     def noted(name: str) -> Any:
-        return lambda *args, **keywords: (used.append(name), originals[name](*args, **keywords))[1]  # type: ignore[func-returns-value]
+        def method(*arguments: Any, **keywords: Any) -> Any:
+            caller = sys._getframe(1)
+            used.append((name, (caller.f_code.co_filename, caller.f_lineno)))
+            return originals[name](*arguments, **keywords)
+
+        return method
 
     for name in originals:
         setattr(random.Random, name, noted(name))
@@ -71,15 +98,16 @@ def _noting_ready_made_shuffles(used: list[str]) -> Iterator[None]:
 
 
 def _keeps_its_cards(bench: Bench, size: int) -> None:
-    used: list[str] = []
+    used: list[tuple[str, tuple[str, int]]] = []
     shared_state = random.getstate()
     box = _deck(bench, size)
     with _noting_ready_made_shuffles(used):
         _shuffled(bench, box)
     if used or random.getstate() != shared_state:
         bench.boxes = []
+        bench.outcome = bench.outcome._replace(places=tuple(place for _, place in used[:1]))
         if used:
-            bench.fail(f"calls `{used[0]}`, which this step does not allow", "borrowed-shuffle")
+            bench.fail(f"calls `{used[0][0]}`, which this step does not allow", "borrowed-shuffle")
         bench.fail("takes its random numbers from the `random` module", "other-randomness")
 
 
@@ -100,13 +128,18 @@ def _orders(bench: Bench, size: int, shuffles: int) -> Iterator[tuple[int, ...]]
     place = {card_name(card): index for index, card in enumerate(cards)}
     known = {id(card): index for index, card in enumerate(cards)}
     plain = vars(deck).keys() == {"cards"} and vars(deck.cards).keys() == {"top", "size"}
-    bench.last_call = (_CALL, ())
-    for _ in range(shuffles):
+    # One shuffle would show the student nothing.
+    bench.last_call, bench.is_replayable = (_CALL, ()), False
+    work = 0
+    for done in range(shuffles):
+        if work > _MOST_WORK and done >= _FEWEST_SHUFFLES:
+            break
         if plain:
             attach(deck.cards, "Stack", bench.builder.nodes(cards))
         else:
             deck = bench.scope["deck"] = bench.builder.holder("Deck", cards)
         bench.outcome = bench.runner.run(partial(deck.shuffle, rng), _BUDGET)
+        work += bench.outcome.work
         order: list[int] = []
         node = getattr(deck.cards, "top", None)
         while node is not None and len(order) <= size:
@@ -125,7 +158,7 @@ def _orders(bench: Bench, size: int, shuffles: int) -> Iterator[tuple[int, ...]]
 
 def _is_fair(bench: Bench, size: int, shuffles: int, limit: float) -> None:
     counts = Counter(_orders(bench, size, shuffles))
-    possible = factorial(size)
+    possible, shuffles = factorial(size), counts.total()
     fair = shuffles / possible
     seen = [*counts.values(), *[0] * (possible - len(counts))]
     if sum((count - fair) ** 2 / fair for count in seen) > limit:
@@ -139,10 +172,27 @@ def _is_fair(bench: Bench, size: int, shuffles: int, limit: float) -> None:
         )
 
 
+def _places(order: _Order) -> _Order:
+    return tuple(sorted(range(52), key=order.__getitem__))
+
+
+def _rises(order: _Order) -> int:
+    return sum(above < below for above, below in pairwise(order))
+
+
 def _mixes_the_whole_pack(bench: Bench) -> None:
-    on_top = Counter(card for order in _orders(bench, 52, _FULL_SHUFFLES) for card in order[:26])
+    """Too few swaps or riffles are fair on four cards, and show only here."""
+    orders = list(_orders(bench, 52, _FULL_SHUFFLES))
+    bench.scene = f"In {len(orders)} shuffles of the full pack"
+    on_top = Counter(card for order in orders for card in order[:26])
     for card, name in enumerate(PACK):
-        if on_top[card] in (0, _FULL_SHUFFLES):
-            bench.scene = f"In {_FULL_SHUFFLES} shuffles of the full pack"
+        if on_top[card] in (0, len(orders)):
             half = "top" if on_top[card] else "bottom"
             bench.fail(f"always put {name} in the {half} half", "biased-shuffle")
+    for what, measure, mean, variance in _MEASURES:
+        total, fair = sum(map(measure, orders)), mean * len(orders)
+        if abs(total - fair) > _DEVIATIONS * (variance * len(orders)) ** 0.5:
+            problem = (
+                f"{what} {total:,} times, where a fair shuffle does so about {fair:,.0f} times"
+            )
+            bench.fail(problem, "biased-shuffle")

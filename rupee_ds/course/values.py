@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import is_
 from types import FunctionType, GeneratorType, MethodType
 from typing import Any
 
@@ -44,6 +45,11 @@ def same(actual: Any, expected: Any) -> bool:
     return card_name(actual) == card_name(expected) != ""
 
 
+def identical(these: list[Any], those: list[Any]) -> bool:
+    """The very same objects in the same order, whatever their __eq__ says."""
+    return len(these) == len(those) and all(map(is_, these, those))
+
+
 def show(value: Any) -> str:
     """A value as a sentence would give it."""
     return _shorten(_text(value, 0), 0)
@@ -52,6 +58,8 @@ def show(value: Any) -> str:
 def contrast(expected: Any, actual: Any) -> tuple[str, str]:
     """Both values, shortened so that the first place where they differ stays in sight."""
     texts = _text(expected, 0), _text(actual, 0)
+    if texts[0] == texts[1]:
+        texts = texts[0], texts[1].replace("the node", "a different node")
     alike = next((i for i, (a, b) in enumerate(zip(*texts, strict=False)) if a != b), None)
     place = min(map(len, texts)) if alike is None else alike
     return _shorten(texts[0], place), _shorten(texts[1], place)

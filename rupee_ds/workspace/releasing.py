@@ -27,8 +27,6 @@ _GITIGNORE = b".venv/\n__pycache__/\n.ipynb_checkpoints/\n/workspace/\n"
 # A shorter body is common property, unless it stands under its step's name.
 _DISTINCTIVE_LINES = 3
 _HEADER_CHARACTERS = 600
-# Lessons build examples from the toolkit's own node, and there is only one way to write a node.
-_READY_MADE = ("rupee_ds/chains/building.py", "Node")
 
 
 def edition_files(course: CourseFile, answers: Collection[int] | None = None) -> dict[str, bytes]:
@@ -89,7 +87,6 @@ def find_answers(files: Mapping[str, bytes], out: Collection[int]) -> list[str]:
                 f"{name} holds the answer to {step.id}"
                 for name, text in texts.items()
                 if body in text and body not in public and re.search(pattern, text)
-                if (name, step.id) != _READY_MADE
             ]
     return found
 

@@ -1,3 +1,5 @@
+import pytest
+
 from rupee_ds.checking.engine import check_sources, follow_through
 from rupee_ds.checking.outline import BORROWED_MARK
 from rupee_ds.course import select_steps
@@ -95,3 +97,19 @@ def test_the_finished_game_reports_the_deal_and_the_first_move_that_differs():
     message = report["finished_game"].message
     assert message.startswith("At move ") and "of deal 20 for 2 players" in message
     assert "game.river.cards" in message
+
+
+@pytest.mark.parametrize(
+    ("step_id", "code"),
+    [
+        ("Card.__eq__", "def __eq__(other):\n    return False"),
+        ("LinkedList.__iter__", "def __iter__():\n    yield 1"),
+        ("LinkedList.insert", "def insert(self, value):\n    pass"),
+        ("Round.is_over", "def is_over(self):\n    return False"),
+        ("is_match", "def is_match():\n    return True"),
+    ],
+)
+def test_a_step_that_cannot_even_be_called_costs_only_itself(step_id, code):
+    statuses = not_passing(check_sources(with_step(step_id, code), COURSE))
+    assert statuses.pop(step_id) == "fail"
+    assert set(statuses.values()) == {"blocked"}

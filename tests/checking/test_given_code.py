@@ -1,6 +1,7 @@
 """The code that students are given. The mutation run points RUPEE_SOLUTIONS at each mutant."""
 
 import os
+from types import SimpleNamespace
 
 import pytest
 
@@ -76,3 +77,11 @@ def test_a_round_is_for_two_to_four(module):
         with pytest.raises(ValueError):
             game.Round(names, deck())
     assert issubclass(game.IllegalMove, ValueError)
+
+
+def test_the_bot_plays_by_the_three_steps(module):
+    bot, parse = module("bot").Bot(), module("card").Card.parse
+    sevens = tuple(map(parse, ["7C", "7D", "7H"]))
+    view = SimpleNamespace(hand=[*sevens[:2], parse("KS")], river=[sevens[2]])
+    assert (bot.take(view), bot.discard(view)) == ((0, sevens), parse("KS"))
+    assert bot.lay(SimpleNamespace(hand=list(sevens))) == [sevens]

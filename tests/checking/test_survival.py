@@ -10,9 +10,9 @@ from tests.checking.corpus import SOLVED, not_passing, verdict, with_step
 LESSON = [step.id for step in select_steps([6])]
 ACCIDENTS = {
     "while True: pass": ("never finished", "endless-loop"),
-    "sum(x for x in iter(int, 1))": ("never finished", "endless-loop"),
-    "import itertools; list(itertools.count())": ("never finished", "endless-loop"),
-    "sum(range(10**12))": ("never finished", "endless-loop"),
+    "sum(x for x in iter(int, 1))": ("never finished", ""),
+    "import itertools; list(itertools.count())": ("never finished", ""),
+    "sum(range(10**12))": ("never finished", ""),
     "self.reverse()": ("recursion", "runaway-recursion"),
     "import sys; sys.setrecursionlimit(10**8); self.reverse()": ("recursion", "runaway-recursion"),
     "text = 'x'\nwhile True: text += text": ("memory", ""),
@@ -86,7 +86,12 @@ def test_a_step_that_kills_the_worker_blocks_only_those_that_need_it():
 
 
 def test_a_printed_cycle_is_named():
-    code = "def append(self, value):\n self.head = Node(value)\n self.head.next = self.head\n print(list(self))"
+    code = """
+    def append(self, value):
+        self.head = Node(value)
+        self.head.next = self.head
+        print(list(self))
+    """
     assert verdict("LinkedList.append", code).failure.mistake == "cycle"
 
 
@@ -125,7 +130,12 @@ def test_right_code_may_chatter(chatter):
 
 
 def test_printing_the_list_does_not_make_a_constant_time_method_slow():
-    code = "def push(self, value):\n self.top = Node(value, self.top)\n self.size += 1\n print(list(self))"
+    code = """
+    def push(self, value):
+        self.top = Node(value, self.top)
+        self.size += 1
+        print(list(self))
+    """
     assert verdict("Stack.push", code).status == "pass"
 
 

@@ -1,0 +1,52 @@
+from collections import Counter
+
+import pytest
+
+from rupee_ds.checking.engine import check_sources
+from rupee_ds.checking.wording import describe
+from rupee_ds.course import all_steps
+from tests.checking.corpus import SOLVED, STUBS, load, not_passing, with_step
+
+RIGHT = load("right")
+EVERY_STEP = [step.id for step in all_steps()]
+CONTAINER_MODULES = ("node", "linked_list", "linked_stack", "linked_queue", "doubly_linked_list")
+
+
+def test_the_solutions_score_in_full_with_any_seed():
+    for seed in (None, "one", 2):
+        report = check_sources(SOLVED, EVERY_STEP, seed=seed)
+        assert not_passing(report) == {}
+        assert report.score == report.max_score > 0
+
+
+def test_the_stubs_score_nothing():
+    report = check_sources(STUBS, EVERY_STEP)
+    assert {result.status for result in report.steps} == {"todo"}
+    assert report.score == 0
+
+
+def test_each_step_passes_with_only_the_steps_before_it_written():
+    sources = STUBS
+    for step in all_steps():
+        if step.module:
+            sources = with_step(step.id, model_answer(step), sources)
+        assert not_passing(check_sources(sources, [step.id])) == {}
+
+
+def model_answer(step):
+    from rupee_ds.checking.outline import parse_module
+
+    definition = parse_module(SOLVED[step.module]).find(step.id)
+    return "\n".join(SOLVED[step.module].split("\n")[definition.start - 1 : definition.end])
+
+
+def test_every_step_has_answers_in_other_styles():
+    counts = Counter(answer.step for answer in RIGHT)
+    wanted = {s.id: 2 if s.module in CONTAINER_MODULES else 1 for s in all_steps() if s.module}
+    assert [step_id for step_id, least in wanted.items() if counts[step_id] < least] == []
+
+
+@pytest.mark.parametrize("answer", RIGHT, ids=lambda answer: answer.label)
+def test_it_passes(answer):
+    result = check_sources(with_step(answer.step, answer.code), [answer.step], seed=1)[answer.step]
+    assert result.status == "pass", describe(result)

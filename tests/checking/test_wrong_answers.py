@@ -1,0 +1,94 @@
+"""Set RUPEE_WRITE_TRANSCRIPTS=1 to rewrite the transcripts, then read the difference."""
+
+import os
+import re
+from functools import cache
+
+import pytest
+
+from rupee_ds.checking import live
+from rupee_ds.checking.engine import check_sources
+from rupee_ds.checking.wording import describe
+from rupee_ds.course import LESSONS, get_step, select_steps
+from rupee_ds.course.mistakes import MISTAKES
+from tests.checking.corpus import HERE, load, not_passing, with_step, write_package
+
+WRONG = load("wrong")
+each_answer = pytest.mark.parametrize("answer", WRONG, ids=lambda answer: answer.label)
+
+
+@cache
+def report_on(answer):
+    lesson = get_step(answer.step).lesson
+    # No lesson of the main course uses an optional one.
+    steps = select_steps([11, 12, 13] if LESSONS[lesson].optional else [])
+    return check_sources(with_step(answer.step, answer.code), [step.id for step in steps])
+
+
+def test_there_are_many_and_every_lesson_has_some():
+    assert len({answer.label for answer in WRONG}) == len(WRONG) >= 80
+    assert {get_step(answer.step).lesson for answer in WRONG} == set(range(1, len(LESSONS)))
+
+
+def test_every_known_mistake_has_an_example():
+    elsewhere = "".join(path.read_text(encoding="utf-8") for path in HERE.glob("test_*.py"))
+    shown = {answer.mistake for answer in WRONG}
+    assert [key for key in MISTAKES if key not in shown and f'"{key}"' not in elsewhere] == []
+
+
+@each_answer
+def test_it_fails_at_its_own_step_and_no_other(answer):
+    report = report_on(answer)
+    statuses = not_passing(report)
+    assert statuses.pop(answer.step, "pass") == "fail"
+    for other, status in statuses.items():
+        assert (other, status, report[other].blocked_by) == (other, "blocked", [answer.step])
+    assert report[answer.step].failure.mistake == answer.mistake
+
+
+def without_version_details(text):
+    """Python words its own errors, and places a stop, differently from version to version."""
+    text = re.sub(r"(raised \w+Error): .*?\.( |$)", r"\1.\2", text, flags=re.MULTILINE)
+    return re.sub(r"line \d+", "line N", text)
+
+
+@pytest.mark.parametrize("lesson", range(1, len(LESSONS)))
+def test_the_feedback_is_as_in_the_transcript(lesson):
+    transcript = "\n".join(
+        f"=== {answer.label}\n{answer.code.strip()}\n---\n"
+        f"{describe(report_on(answer)[answer.step])}\n"
+        for answer in WRONG
+        if get_step(answer.step).lesson == lesson
+    )
+    path = HERE / "transcripts" / f"lesson_{lesson:02}.txt"
+    if os.environ.get("RUPEE_WRITE_TRANSCRIPTS"):
+        path.write_text(transcript, encoding="utf-8")
+    kept = path.read_text(encoding="utf-8")
+    assert without_version_details(transcript) == without_version_details(kept)
+
+
+def test_the_lines_to_paste_repeat_each_case(tmp_path):
+    repeated = 0
+    for number, answer in enumerate(WRONG):
+        result = report_on(answer)[answer.step]
+        failure = result.failure
+        if not failure.replay or failure.mistake == "every-subset":
+            continue
+        live.install(write_package(tmp_path / str(number), with_step(answer.step, answer.code)))
+        scope, raised = {}, None
+        try:
+            with live.limited():
+                exec(failure.setup, scope)
+            try:
+                with live.limited(200_000):
+                    eval(failure.replay, scope)
+            except Exception as error:
+                raised = type(error).__name__
+        finally:
+            live.uninstall()
+        told = re.search(r"` raised (\w+)", result.message)
+        stopped = "Runaway" if failure.code_lead == "It was stopped at" else None
+        assert (answer.label, raised) == (answer.label, told.group(1) if told else stopped)
+        assert all(name in scope for name in failure.watch), answer.label
+        repeated += 1
+    assert repeated >= 80
