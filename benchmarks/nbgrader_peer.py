@@ -57,7 +57,8 @@ def _cell(source: str, name: str, *, is_answer: bool = False) -> nbformat.Notebo
     marks = {"grade": not is_answer, "solution": is_answer, "locked": not is_answer}
     points = {} if is_answer else {"points": 1}
     grading = {**marks, **points, "grade_id": name, "schema_version": 3, "task": False}
-    return nbformat.v4.new_code_cell(source, metadata={"nbgrader": grading})
+    cell: nbformat.NotebookNode = nbformat.v4.new_code_cell(source, metadata={"nbgrader": grading})
+    return cell
 
 
 def set_up(folder: Path, students: Sequence[Generated], program: Path) -> None:

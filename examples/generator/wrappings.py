@@ -64,8 +64,8 @@ def package(files: Files, *, day: int = 10) -> bytes:
 
 
 def notebook(cells: list[str]) -> bytes:
-    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
-    body = [{**blank, "source": cell.splitlines(keepends=True)} for cell in cells]
+    unrun: dict[str, object] = {"execution_count": None, "metadata": {}, "outputs": []}
+    body = [{"cell_type": "code", **unrun, "source": cell.splitlines(True)} for cell in cells]
     return json.dumps({"cells": body, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
 
 

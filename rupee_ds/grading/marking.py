@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import platform
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -12,6 +13,7 @@ from .. import __version__, edition
 from ..checking.engine import check_sources, follow_through
 from ..checking.isolation import Isolation
 from ..checking.results import Report, StepResult
+from ..checking.session import Worker
 from ..checking.source import read_sources
 from ..course import all_steps, get_step
 from .choosing import is_unwritten
@@ -93,13 +95,10 @@ def mark(found: Gathered, scheme: Scheme) -> tuple[Marking, Work]:
         marking.doubts.append(f"Not handed in, and so marked as not begun: {missing}.")
 
     sources = work.package()
-    first = check_sources(sources, scheme.step_ids, seed=scheme.seed, isolation=scheme.isolation)
-    final = first
-    if any(step.status == "blocked" for step in first.steps):
-        final = follow_through(
-            sources, first, _solutions(), seed=scheme.seed, isolation=scheme.isolation
-        )
-    seen = _as_the_student_saw(sources, first, scheme)
+    with closing(Worker(scheme.isolation)) as worker:
+        first = check_sources(sources, scheme.step_ids, seed=scheme.seed, worker=worker)
+        final = follow_through(sources, first, _solutions(), seed=scheme.seed, worker=worker)
+        seen = _as_the_student_saw(sources, first, scheme, worker)
     marking.steps = final.steps
     marking.notes += final.notes
     for step in final.steps:
@@ -112,13 +111,13 @@ def mark(found: Gathered, scheme: Scheme) -> tuple[Marking, Work]:
 
 
 def _as_the_student_saw(
-    sources: dict[str, str], first: Report, scheme: Scheme
+    sources: dict[str, str], first: Report, scheme: Scheme, worker: Worker
 ) -> dict[str, StepResult]:
     seen = {step.id: step for step in first.steps}
     # The seed only adds cases, so whatever passes with it also passes without.
     again = [step.id for step in first.steps if step.status in ("fail", "blocked")]
     if scheme.seed is not None and again:
-        unseeded = check_sources(sources, again, isolation=scheme.isolation)
+        unseeded = check_sources(sources, again, worker=worker)
         seen.update((step.id, step) for step in unseeded.steps)
     return seen
 
