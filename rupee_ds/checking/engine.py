@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import cache
 from itertools import takewhile
@@ -15,11 +15,10 @@ from typing import Any
 from .. import edition
 from ..course import Step, all_steps, get_step
 from .explaining import explain
-from .isolation import Isolation
 from .outline import ParsedModule, parse_module
 from .reading import Reading, read_step, why_missing
 from .results import Failure, Report, Status, StepResult
-from .session import Session
+from .session import Session, Worker
 from .source import module_file, read_sources
 
 # The module that a check with no code of its own plays on.
@@ -36,11 +35,12 @@ def check_sources(
     *,
     seed: str | int | None = None,
     stand_ins: Mapping[str, str] | None = None,
-    isolation: Isolation | None = None,
+    worker: Worker | None = None,
 ) -> Report:
     """Check the steps on these module texts.
 
     A seed adds cases. stand_ins maps a step to the text of a module to take it from.
+    Without a worker, one is started that has no isolation.
     """
     steps = [get_step(step_id) for step_id in step_ids]
     # A stub takes a lost module's place, so that its given code is there for the other modules.
@@ -48,8 +48,8 @@ def check_sources(
     for name, text in sources.items():
         if name in _stubs() and (not text.strip() or parse_module(text).refusal):
             runnable[name] = _stubs()[name]
-    session = Session(runnable, None if seed is None else str(seed), stand_ins or {}, isolation)
-    with closing(session):
+    with nullcontext(worker) if worker else closing(Worker()) as running:
+        session = Session(runnable, None if seed is None else str(seed), stand_ins or {}, running)
         judge = _Judge(sources, session)
         return Report([judge.result(step) for step in steps], judge.notes(steps))
 
@@ -60,7 +60,7 @@ def follow_through(
     solution_sources: Mapping[str, str],
     *,
     seed: str | int | None = None,
-    isolation: Isolation | None = None,
+    worker: Worker | None = None,
 ) -> Report:
     """Check each blocked step again with model answers in place of what blocks it.
 
@@ -78,7 +78,7 @@ def follow_through(
         if not any(blocker in available for result in blocked for blocker in result.blocked_by):
             break
         stand_ins.update(available)
-        checked = check_sources(sources, again, seed=seed, stand_ins=stand_ins, isolation=isolation)
+        checked = check_sources(sources, again, seed=seed, stand_ins=stand_ins, worker=worker)
         results.update({result.id: result for result in checked.steps})
     return replace(report, steps=list(results.values()))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..course import Step
@@ -60,23 +61,29 @@ def why_missing(step: Step, parsed: ParsedModule, problems: Mapping[int, str]) -
     return _astray(step, parsed) or Reading("todo", f"{file} has no {lacking}.")
 
 
+@lru_cache(maxsize=16)
+def _attempts(text: str) -> list[tuple[ast.AST, DefinitionNode]]:
+    """Every definition that is no stub, with the module, class or function that holds it."""
+    holders: list[ast.Module | DefinitionNode] = [parse_module(text).tree]
+    attempts: list[tuple[ast.AST, DefinitionNode]] = []
+    for holder in holders:
+        inside = [node for node in holder.body if isinstance(node, DefinitionNode)]
+        attempts += [(holder, node) for node in inside if not is_stub(node)]
+        holders += inside
+    return attempts
+
+
 def _astray(step: Step, parsed: ParsedModule) -> Reading | None:
     """An attempt that Python does not take for the step, because of its place or its name."""
     owner, _, name = step.id.rpartition(".")
-    holders = [parsed.tree, *(n for n in ast.walk(parsed.tree) if isinstance(n, DefinitionNode))]
-    attempts = [
-        (holder, node)
-        for holder in holders
-        for node in holder.body
-        if isinstance(node, DefinitionNode) and not is_stub(node)
-    ]
+    attempts = _attempts(parsed.text)
     for holder, node in attempts:
         is_method = isinstance(node, ast.FunctionDef) and "self" in [a.arg for a in node.args.args]
         if node.name == name and bool(owner) == is_method:
             if isinstance(holder, ast.FunctionDef):
                 sentence = f"`{name}` is indented inside `{holder.name}`, so it exists only there."
                 return _failed(parsed, sentence, "wrongly-indented", node.lineno)
-            if owner and holder is parsed.tree:
+            if owner and isinstance(holder, ast.Module):
                 sentence = f"`{name}` stands outside `class {owner}`, so it is not a method."
                 return _failed(parsed, sentence, "wrongly-indented", node.lineno)
     taken = {other.rpartition(".")[2] for other in steps_in(step.module or "")}

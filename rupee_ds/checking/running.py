@@ -93,6 +93,10 @@ class ChildRunner:
         sys.stdin = _Input(self.meter)
         self.meter.start(_READING_BUDGET)
 
+    def forget_code(self) -> None:
+        self._code.clear()
+        self.survived.clear()
+
     @contextmanager
     def fresh_modules(self) -> Iterator[None]:
         package, self.package = self.package, _AnnouncedPackage(self)

@@ -25,31 +25,44 @@ class Run(NamedTuple):
     is_missing: bool = False
 
 
+class Worker:
+    """A child that starts when first needed. Checks of one student's code may share it."""
+
+    def __init__(self, isolation: Isolation | None = None) -> None:
+        self.isolation = isolation
+        self._child: Child | None = None
+
+    @property
+    def child(self) -> Child:
+        self._child = self._child or Child(_WORKER, isolation=self.isolation)
+        return self._child
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+
 class Session:
     def __init__(
         self,
         sources: Mapping[str, str],
         seed: str | None,
         stand_ins: Mapping[str, str],
-        isolation: Isolation | None,
+        worker: Worker,
     ) -> None:
         self.sources = sources
         self.seed = seed
         self.stand_ins = stand_ins
-        self.isolation = isolation
+        self.worker = worker
         self.runs: dict[str, Run] = {}
         # What went wrong in top-level statements, by module and line.
         self.problems: dict[tuple[str, int], str] = {}
-        self._child: Child | None = None
         self._skipped: set[tuple[str, int]] = set()
         # Steps that took a whole worker down, and how.
         self._fatal: dict[str, str] = {}
         self._begun: set[str] = set()
-
-    def close(self) -> None:
-        if self._child:
-            self._child.close()
-            self._child = None
+        self._has_asked = False
 
     def run(self, step: Step) -> Run:
         if step.id not in self.runs:
@@ -65,7 +78,7 @@ class Session:
                 return self._ask(step, avoided, progress)
             except ChildDied as death:
                 cause = death.cause
-            self.close()
+            self.worker.close()
             if progress.loading and len(self._skipped) < _MOST_SKIPPED_LINES:
                 self._skipped.add(progress.loading)
                 self.problems[progress.loading] = CAUSES[cause]
@@ -82,11 +95,12 @@ class Session:
             avoided.update({culprit: self._fatal[culprit] for culprit in culprits})
 
     def _ask(self, step: Step, avoided: dict[str, str], progress: _Progress) -> Run:
-        child = self._child = self._child or Child(_WORKER, isolation=self.isolation)
+        child = self.worker.child
         child.patience = 1.0
         working = [step_id for step_id, run in self.runs.items() if not run.failures]
         request = {"step": step.id, "lesson": step.lesson, "seed": self.seed}
-        child.send({**request, "fatal": avoided, "working": working})
+        child.send({**request, "fatal": avoided, "working": working, "new": not self._has_asked})
+        self._has_asked = True
         if step.module:
             self._compile(step.module)  # while a new worker starts
         while True:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -23,12 +24,17 @@ _MOST_TRACED_WORK = 200_000
 
 
 def serve(channel: Channel) -> None:
+    # Cases make many nodes and almost no cycles, so frequent collections would find nothing.
+    gc.freeze()
+    gc.set_threshold(50_000)
     runner = ChildRunner(channel)
     fence = Fence()
     while True:
         request = channel.receive()
         with fence.lowered():
             step = next(s for s in lesson_steps(request["lesson"]) if s.id == request["step"])
+        if request["new"]:
+            runner.forget_code()
         runner.restart(request["fatal"])
         failures = _StepRun(step, runner, fence, request["seed"]).failures(set(request["working"]))
         package = runner.package

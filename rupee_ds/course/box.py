@@ -139,7 +139,7 @@ class Box:
             # None was to be removed, yet the chain stops just where it was relinked.
             stops_at_change = id(nodes[-1]) not in old or nodes[-1] is self.nodes[0]
             mistake = "lost-chain" if stops_at_change and old - set(map(id, nodes)) else ""
-        end = getattr(self.find(), self.last) if self.last else None
+        end: Any = getattr(self.find(), self.last) if self.last else None
         if is_node(end) and end.next is end:
             clause, mistake = f"{clause}; {show(end)} points at itself", "cycle"
         first_should_move = not same(self.want[:1], self.values[:1])

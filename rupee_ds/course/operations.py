@@ -60,18 +60,20 @@ def shapes() -> Iterator[tuple[Values, str]]:
 
 def new_value(values: Values) -> list[tuple[Any, ...]]:
     """A value to add: a fresh one, then one that is there already."""
-    return [("x",), *[(value,) for value in values[-1:]]]
+    return [("x",), *[(value,) for value in values[-1:] if len(values) < SMALL]]
 
 
 def every_index(values: Values) -> list[tuple[Any, ...]]:
     size = len(values)
-    inside = range(size) if size < SMALL else (1, size // 2, size - 1)
-    return [(index,) for index in (*inside, size, size + 1, -1, -size - 2)]
+    if size >= SMALL:
+        return [(size // 2,), (size - 1,), (size,)]
+    return [(index,) for index in (*range(size + 2), -1, -size - 2)]
 
 
 def every_value(values: Values) -> list[tuple[Any, ...]]:
-    held = values if len(values) < SMALL else [values[len(values) // 2], values[-1]]
-    return [(value,) for value in (*held, "x", "A", None)]
+    if len(values) >= SMALL:
+        return [(values[len(values) // 2],), (values[-1],), ("x",)]
+    return [(value,) for value in (*values, "x", "A", None)]
 
 
 def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ()) -> Iterator[Case]:
@@ -86,8 +88,8 @@ def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ())
     if operation.searches:
         for values in ([[1]], ["a", [1]], ["a", [1], "b", [1]], [[1], "a"]):
             yield partial(_one_call, bench, operation, values, ([1],), "is-for-equals")
-        for value in ("7", 7.0):
-            yield partial(_one_call, bench, operation, [8, 7], (value,), "")
+        for alike in ("7", 7.0):
+            yield partial(_one_call, bench, operation, [8, 7], (alike,), "")
     yield partial(_keeps_to_its_nodes, bench, operation)
     for which in range(len(list(operation.arguments(list(range(SMALL)))))):
         yield partial(_costs, bench, operation, which)

@@ -12,7 +12,7 @@ _PLAIN = (int, float, bool, str, type(None))
 
 def is_a(value: Any, class_name: str) -> bool:
     kind = type(value)
-    return kind.__name__ == class_name or any(c.__name__ == class_name for c in kind.__mro__)
+    return kind.__name__ == class_name or class_name in [base.__name__ for base in kind.__mro__]
 
 
 def is_node(value: Any) -> bool:

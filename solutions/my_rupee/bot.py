@@ -39,11 +39,15 @@ def choose_take(hand: list[Card], river: list[Card]) -> tuple[int, tuple[Card, .
     for position in range(len(river)):
         taken = river[position:]
         for match in find_matches(hand + taken):
-            laid = sum(card.points for card in match)
-            kept = sum(card.points for card in taken if card not in match)
-            if taken[0] in match and laid - kept > best_gain:
+            gain = 0
+            for card in match:
+                gain += card.points
+            for card in taken:
+                if card not in match:
+                    gain -= card.points
+            if taken[0] in match and gain > best_gain:
                 best = (position, match)
-                best_gain = laid - kept
+                best_gain = gain
     return best
 
 
@@ -55,14 +59,23 @@ def best_matches(cards: list[Card]) -> list[tuple[Card, ...]]:
     """
 
     def points(matches: list[tuple[Card, ...]]) -> int:
-        return sum(card.points for match in matches for card in match)
+        total = 0
+        for match in matches:
+            for card in match:
+                total += card.points
+        return total
 
     def best_of(matches: list[tuple[Card, ...]]) -> list[tuple[Card, ...]]:
         if len(matches) == 0:
             return []
         first, others = matches[0], matches[1:]
-        still_free = [match for match in others if set(match).isdisjoint(first)]
-        return max([first, *best_of(still_free)], best_of(others), key=points)
+        still_free = []
+        for match in others:
+            if set(match).isdisjoint(first):
+                still_free.append(match)
+        with_first = [first] + best_of(still_free)
+        without_first = best_of(others)
+        return max(with_first, without_first, key=points)
 
     return best_of(find_matches(cards))
 

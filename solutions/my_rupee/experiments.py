@@ -74,7 +74,9 @@ def position_counts(orders: Iterable[Sequence[int]], size: int) -> list[list[int
     size rows, in which table[card][position] is how many of the orders have that
     card at that position.
     """
-    table = [[0] * size for _ in range(size)]
+    table = []
+    for _ in range(size):
+        table.append([0] * size)
     for order in orders:
         for position, card in enumerate(order):
             table[card][position] += 1

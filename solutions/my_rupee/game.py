@@ -176,5 +176,11 @@ class Round:
 
     def winners(self) -> list[Player]:
         """Return a list of the players who have the top score."""
-        top = max(player.score() for player in self.players)
-        return [player for player in self.players if player.score() == top]
+        scores = []
+        for player in self.players:
+            scores.append(player.score())
+        top = []
+        for player in self.players:
+            if player.score() == max(scores):
+                top.append(player)
+        return top

@@ -57,7 +57,10 @@ def find_matches(cards: Iterable[Card]) -> list[tuple[Card, ...]]:
     ordered = sorted(set(cards))
     found: list[tuple[Card, ...]] = []
     for rank in RANKS:
-        same_rank = [card for card in ordered if card.rank == rank]
+        same_rank = []
+        for card in ordered:
+            if card.rank == rank:
+                same_rank.append(card)
         found.extend(combinations(same_rank, 3))
         found.extend(combinations(same_rank, 4))
     for suit in SUITS:

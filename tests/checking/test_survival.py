@@ -1,9 +1,12 @@
 """Each accident costs its own step, and the message names the cause."""
 
+from contextlib import closing
+
 import pytest
 
 from rupee_ds.checking.engine import check_sources
 from rupee_ds.checking.isolation import Isolation
+from rupee_ds.checking.session import Worker
 from rupee_ds.course import select_steps
 from tests.checking.corpus import SOLVED, not_passing, verdict, with_step
 
@@ -198,4 +201,6 @@ def test_isolation_changes_no_verdict():
     if not isolation.bubblewrap:
         pytest.skip(isolation.reason)
     code = reverse_that("self.size += 1")
-    assert check_lesson(code, isolation=isolation) == check_lesson(code)
+    with closing(Worker(isolation)) as worker:
+        assert check_lesson(code, worker=worker) == check_lesson(code)
+        assert check_lesson(reverse_that("pass"), worker=worker).passed
