@@ -6,15 +6,14 @@ import ast
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
-from typing import Any, TypeVar
 
 from ..course import all_steps
 from ..course.making import CLASSES
-from .outline import DefinitionNode
+from .evidence import Evidence, Loop
 
-_Kind = TypeVar("_Kind", bound=ast.AST)
-_Loop = ast.For | ast.While
 _NO_STRING = "returned non-string (type NoneType)"
+_NODE_AS_LIST = r"TypeError: .*'Node' (has no len|object is not (iterable|subscriptable))"
+_VALUE_AS_NODE = r"AttributeError: 'str' object has no attribute '(value|next)'"
 _OF_CAUSE = {
     "recursion": "runaway-recursion",
     "prints": "endless-prints",
@@ -24,73 +23,37 @@ _OF_CAUSE = {
 }
 
 
-class Evidence:
-    """A failing case, the step's syntax tree, and the last of its lines that ran."""
-
-    def __init__(
-        self, step_id: str, found: dict[str, Any], node: DefinitionNode | None, line: int | None
-    ) -> None:
-        self._walks: dict[ast.AST, list[ast.AST]] = {}
-        self._assignments: dict[ast.AST | None, list[tuple[str, str]]] = {}
-        self.owner = step_id.partition(".")[0]
-        self.found = found
-        self.node = node
-        self.line = line or 0
-        self.error: str = found.get("error", "")
-        self.cause: str = found.get("cause", "")
-        self.field: str = found.get("field", "")
-        self.mistake: str = found.get("mistake", "")
-        # The call ran to its end, and the fault is in what it returned or left behind.
-        self.is_quiet = not self.error and not self.cause
-        self.fields = CLASSES.get(self.owner, ("", ""))[1].split()
-
-    def all(self, kind: type[_Kind], within: ast.AST | None = None) -> list[_Kind]:
-        root = within or self.node
-        if root is None:
-            return []
-        if root not in self._walks:
-            self._walks[root] = list(ast.walk(root))
-        return [node for node in self._walks[root] if isinstance(node, kind)]
-
-    @property
-    def loops(self) -> list[_Loop]:
-        return [*self.all(ast.For), *self.all(ast.While)]
-
-    def assignments(self, within: ast.AST | None = None) -> list[tuple[str, str]]:
-        """Each (target, value) as text. The value is "" unless it is a plain `a = b`."""
-        if within not in self._assignments:
-            self._assignments[within] = self._find_assignments(within)
-        return self._assignments[within]
-
-    def _find_assignments(self, within: ast.AST | None) -> list[tuple[str, str]]:
-        values = {
-            target: ast.unparse(assign.value)
-            for assign in self.all(ast.Assign, within)
-            for target in assign.targets
-        }
-        targets: list[ast.Name | ast.Attribute] = [*self.all(ast.Name, within)]
-        targets += self.all(ast.Attribute, within)
-        return [
-            (ast.unparse(t), values.get(t, "")) for t in targets if isinstance(t.ctx, ast.Store)
-        ]
-
-    def assigned(self, within: ast.AST | None = None) -> set[str]:
-        return {target for target, _ in self.assignments(within)}
-
-    def last_line_is_in(self, node: ast.stmt) -> bool:
-        return node.lineno <= self.line <= (node.end_lineno or 0)
-
-    @property
-    def never_sets_field(self) -> bool:
-        return bool(self.field) and f"self.{self.field}" not in self.assigned()
-
-
 def name_mistake(evidence: Evidence) -> str:
     suspect = evidence.found.get("suspect", "")
     if suspect and _CONFIRMATIONS.get(suspect, lambda e: True)(evidence):
         return "return-in-loop" if _returns_in_loop(evidence) else str(suspect)
     clue = next((mistake for mistake, fits in _CLUES.items() if fits(evidence)), "")
+    if evidence.mistake == "returned-nothing" and _returned_expression(evidence):
+        return clue
     return clue or evidence.mistake or _OF_CAUSE.get(evidence.cause, "")
+
+
+def _returned_expression(e: Evidence) -> str:
+    """What the last line returned, if it was more than a plain None."""
+    values = [r.value for r in e.all(ast.Return) if e.last_line_is_in(r) and r.value]
+    return "".join(ast.unparse(v) for v in values if not isinstance(v, ast.Constant))
+
+
+def _returns_spent_walker(e: Evidence) -> bool:
+    name = _returned_expression(e)
+    tests = [ast.unparse(loop.test) for loop in e.all(ast.While) if name in _walkers(e, loop)]
+    ends_at_none = {name, f"{name} is not None", f"{name} != None"}
+    return e.mistake == "returned-nothing" and not ends_at_none.isdisjoint(tests)
+
+
+def _ors_a_constant(e: Evidence) -> bool:
+    return any(
+        isinstance(either.op, ast.Or)
+        and isinstance(either.values[0], ast.Compare)
+        and isinstance(either.values[1], ast.Constant)
+        and bool(either.values[1].value)
+        for either in e.all(ast.BoolOp)
+    )
 
 
 def _lacks_self_parameter(e: Evidence) -> bool:
@@ -169,7 +132,7 @@ def _stopped_in_while(e: Evidence) -> bool:
     return any(e.last_line_is_in(loop) for loop in e.all(ast.While))
 
 
-def _walkers(e: Evidence, loop: _Loop) -> set[str]:
+def _walkers(e: Evidence, loop: Loop) -> set[str]:
     return {target for target, value in e.assignments(loop) if value == f"{target}.next"}
 
 
@@ -263,6 +226,14 @@ _CONFIRMATIONS: dict[str, Callable[[Evidence], bool]] = {
 _CLUES: dict[str, Callable[[Evidence], bool]] = {
     "leftover-raise": lambda e: e.error.startswith("NotImplementedError") and _raised_here(e),
     "misspelt-init": _misspells_init,
+    "returned-error": lambda e: bool(re.search(r"should return None, not '\w*Error'", e.error)),
+    "or-constant": _ors_a_constant,
+    "missing-f": lambda e: e.is_quiet and "{self." in e.found.get("actual", ""),
+    "node-taken-for-list": lambda e: bool(re.match(_NODE_AS_LIST, e.error)),
+    "value-taken-for-node": lambda e: (
+        bool(re.match(_VALUE_AS_NODE, e.error)) and bool(e.all(ast.For))
+    ),
+    "walked-off-the-end": _returns_spent_walker,
     "self-parameter": _lacks_self_parameter,
     "self-forgotten": _forgets_self,
     "local-moved": _moves_a_local,

@@ -9,7 +9,8 @@ from typing import Any
 
 from ..course import Step
 from ..course.mistakes import MISTAKES
-from .clues import Evidence, name_mistake
+from .clues import name_mistake
+from .evidence import Evidence
 from .instrument import steps_in
 from .outline import ParsedModule
 from .results import Failure

@@ -118,8 +118,8 @@ class _StepRun:
         self, case: Case, mismatch: Mismatch, entered: set[str], is_first: bool
     ) -> dict[str, Any]:
         bench, finding, outcome = self.bench, mismatch.finding, self.bench.outcome
-        setup, replay = bench.source()
         boxes = mismatch.boxes or bench.boxes
+        setup, replay = bench.source(draws=bool(boxes))
         failure = {
             "entered": sorted(entered),
             "is_entered": self.step.id in self.runner.meter.entered,

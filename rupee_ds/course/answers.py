@@ -54,5 +54,5 @@ def has_attributes(bench: Bench, made: Any, **attributes: Any) -> None:
             bench.fail_after(Finding(f"the new object has no attribute `{field}`", field=field))
         if not same(actual, expected):
             wanted, got = contrast(expected, actual)
-            clause = f"its `{field}` is {got}, and should be {wanted}"
+            clause = f"the new object's `{field}` is {got}, and should be {wanted}"
             bench.fail_after(Finding(clause, expected=wanted, actual=got))

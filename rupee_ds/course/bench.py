@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import builtins
-import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
-from types import CodeType, FunctionType, MethodType, SimpleNamespace
+from types import FunctionType, MethodType, SimpleNamespace
 from typing import Any, NoReturn
 
 from ..chains.building import ENDS, PILES
 from .box import Box, Finding
 from .hoards import find_hoard
-from .making import CLASSES, Maker
+from .making import Maker
 from .runner import BUDGET, Outcome, Runner
-from .values import card_name, contrast, is_node, literal, same, show
+from .script import Script
+from .values import contrast, is_node, same, show
 
 RIGHT_RESULT = "returned {}, which is right"
 NOUNS = {"LinkedList": "list", "DoublyLinkedList": "list"}
@@ -39,26 +37,14 @@ class Mismatch(Exception):
         self.hunch = hunch
 
 
-@cache
-def _compiled(template: str) -> tuple[CodeType, list[str]]:
-    """The template's code, and the names that it calls, which may be the student's."""
-    code = compile(template.format(*(f"_{n}" for n in range(9))), "<case>", "eval")
-    called = re.findall(r"(?<![\w.])([A-Za-z]\w*)\(", template)
-    return code, [name for name in called if not hasattr(builtins, name)]
-
-
-class Bench:
-    """Calls are written as source templates, so the lines to paste are the lines that ran."""
-
+class Bench(Script):
     def __init__(self, runner: Runner, module: str | None, seed: str | None) -> None:
-        self.runner = runner
-        self.module = module
+        super().__init__(runner, module)
         # A secret seed adds cases; it never changes the usual ones.
         self.seeds = ["rupee"] if seed is None else ["rupee", f"secret {seed}"]
         self._maker = Maker(runner)
         self.builder = self._maker.builder
         self.before_call: Callable[[], None] | None = None
-        self._theirs = set(CLASSES)
         self.begin()
 
     def begin(self) -> None:
@@ -66,12 +52,8 @@ class Bench:
         self.clear()
 
     def clear(self) -> None:
-        self.scope: dict[str, Any] = {}
+        super().clear()
         self.boxes: list[Box] = []
-        self.lines: list[tuple[str, tuple[Any, ...]]] = []
-        self.last_call: tuple[str, tuple[Any, ...]] = ("", ())
-        self._is_kept = False
-        self.outcome = Outcome()
         # Opens the sentence: "On the list [...]". Left empty, it is made from the boxes.
         self.scene = ""
         # The mistake that this case stands for, given that the cases before it have passed.
@@ -79,19 +61,6 @@ class Bench:
         # What was right about the call: "returned 'a', which is right".
         self.credit = ""
         self.was_refused = False
-        # What the lines to paste call the result, if it is drawn too.
-        self.result_name = ""
-        self.is_replayable = True
-
-    def find(self, name: str) -> Any:
-        return getattr(self.runner.module(self._home(name)), name, None)
-
-    def let(self, name: str, value: Any, source: str, *arguments: Any) -> Any:
-        """Give the case a variable. source is how a student would make the same."""
-        self._keep_last_call()
-        self.scope[name] = value
-        self.lines.append((f"{name} = {source}", arguments))
-        return value
 
     def let_call(self, name: str, template: str, budget: int = BUDGET) -> Any:
         """Give the case a variable that the student's code makes."""
@@ -120,7 +89,10 @@ class Bench:
     def chain(self, name: str, values: Iterable[Any]) -> Box:
         values = list(values)
         head = next(iter(self.builder.nodes(values)), None)
-        self.let(name, head, "chain(*{})", values)
+        if len(values) > 12:
+            self.let(name, head, "chain(*{})", values)
+        else:
+            self.let(name, head, f"chain({', '.join(['{}'] * len(values))})", *values)
         holder = SimpleNamespace(head=head)
         return self.watch(name, "chain", lambda: holder, values)
 
@@ -262,26 +234,6 @@ class Bench:
         reached = f" (reached by {self.calls - 1} earlier calls)" if self.calls > 2 else ""
         return f"On {' and '.join(described)}{reached}" if 0 < len(described) <= 2 else ""
 
-    def shown_call(self) -> str:
-        template, arguments = self.last_call
-        return template.format(*(literal(a) if card_name(a) else show(a) for a in arguments))
-
-    def source(self) -> tuple[str, str]:
-        """The lines that set the case up, and the call itself."""
-        *lines, call = [
-            text.format(*map(literal, args)) for text, args in [*self.lines, self.last_call]
-        ]
-        names = dict.fromkeys(re.findall(r"(?<![\w.'])[A-Za-z_]\w*", "\n".join([*lines, call])))
-        tools = sorted({"draw"} | names.keys() & {"arrange", "build", "chain"})
-        imports = ["from random import Random"] * ("Random" in names) + [
-            f"from my_rupee.{self._home(name)} import {name}"
-            for name in names
-            if name in self._theirs
-        ]
-        setup = "\n".join([*imports, f"from rupee_ds import {', '.join(tools)}", *lines])
-        call = f"({self.result_name} := {call})" if self.result_name else call
-        return setup, call if self.is_replayable else ""
-
     def _fail_on(self, box: Box, rivals: Mapping[str, list[Any]], sure: bool) -> NoReturn:
         finding = box.diagnose(f"{box.name}." if len(self.boxes) > 1 or "." in box.name else "")
         held = box.held()
@@ -300,25 +252,6 @@ class Bench:
         scene = self.scene or self.describe_boxes()
         sentence = f"{scene}, {text}" if scene else text[:1].upper() + text[1:]
         return sentence if sentence.endswith((".", "?")) else sentence + "."
-
-    def _home(self, name: str) -> str:
-        return CLASSES[name][0] if name in CLASSES else self.module or "game"
-
-    def _action(self, template: str, arguments: tuple[Any, ...]) -> Callable[[], Any]:
-        (code, called), scope = _compiled(template), self.scope
-        for index, argument in enumerate(arguments):
-            scope[f"_{index}"] = argument
-        for name in called:
-            if name not in scope and (theirs := self.find(name)) is not None:
-                scope[name] = theirs
-                self._theirs.add(name)
-        return lambda: eval(code, scope)
-
-    def _keep_last_call(self) -> None:
-        """A call that is followed by more becomes part of the set-up."""
-        if self.last_call[0] and not self.outcome.error and not self._is_kept:
-            self.lines.append(self.last_call)
-        self.last_call, self._is_kept = ("", ()), False
 
     def _implicate_constructors(self) -> None:
         """An attribute may be missing only because the class's constructor does not work yet."""

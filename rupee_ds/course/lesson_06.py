@@ -42,7 +42,7 @@ def _cut(values: Values, index: int) -> None:
 
 def _has_nodes(bench: Bench, box: Box, nodes: list[Any]) -> None:
     if not identical(box.sound_nodes() or [], nodes):
-        clause = "the values are right, but they are not in the nodes that held them before"
+        clause = "the values are no longer in the nodes that held them before"
         bench.fail_after(Finding(clause, "not-relinked"))
 
 
