@@ -97,6 +97,9 @@ def is_absolute(path: str) -> bool:
 
 def tidy_name(name: str) -> str:
     """The name as valid text, composed as Windows and Linux compose it."""
+    # In an ASCII locale, a name on disk comes with its other bytes escaped.
+    with suppress(UnicodeError):
+        name = name.encode("utf-8", "surrogateescape").decode("utf-8")
     return unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode("utf-8"))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import hashlib
 import posixpath
 import re
@@ -9,9 +10,10 @@ import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 
 from ..checking.source import PACKAGE
+from ..errors import RupeeError
 from .archives import DAMAGE, Allowance, Item, Refused, is_absolute, is_clutter, list_archive
 
 MIB = 2**20
@@ -84,6 +86,8 @@ def gather(uploads: Iterable[tuple[int, list[Item]]]) -> Gathered:
             walk.visit_all(items, (), 0, 1)
     except Refused as refusal:
         return Gathered(refusal=f"The submission was refused: {refusal}.")
+    except RupeeError:
+        raise
     except Exception as error:
         # The archive readers document no full list of errors, and the class must go on.
         return Gathered(refusal=f"The submission could not be read ({error!r}).")
@@ -121,6 +125,12 @@ class _Walk:
             else:
                 self.read(item, parts, depth)
         except DAMAGE as error:
+            # This is no fault of the student's, and marking the rest could give a wrong mark.
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise RupeeError(
+                    f"the disk that holds {gettempdir()} is too full to open {item.name}. Free "
+                    "some space, or set TMPDIR to another folder, and run the same command again."
+                ) from error
             cause = getattr(error, "strerror", None) or str(error) or "it ends too early"
             cause = cause.replace("File is not a zip file", "it is cut short, or is not a zip")
             self.found.doubts.append(f"{path} could not be read: {cause}.")

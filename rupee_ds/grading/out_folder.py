@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import shutil
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -69,6 +70,8 @@ class OutFolder:
             lock.acquire(timeout=0)
         except Timeout:
             raise RupeeError(f"another `rupee grade` is writing to {self.root}") from None
+        except NotImplementedError:
+            pass  # Some network drives have no locks. Each write is still atomic.
         except OSError as error:
             raise cannot_write(self.root, error) from error
         try:
@@ -125,11 +128,23 @@ class OutFolder:
 
     def remove_others(self, files: Collection[str]) -> None:
         """Remove the pages and folders of students who are no longer in the class."""
+        by_look = {_look(name): name for name in files}
         for folder in _OWN_FOLDERS:
-            for path in (self.root / folder).glob("*.html" if folder == "students" else "*"):
-                if path.name.removesuffix(".html") in files:
+            ending = ".html" if folder == "students" else ""
+            for path in (self.root / folder).glob(f"*{ending}"):
+                listed = path.name.removesuffix(ending)
+                if listed in files:
                     continue
+                # Windows and macOS may list a file under another spelling than it was written by.
+                if name := by_look.get(_look(listed)):
+                    with suppress(OSError):
+                        if path.samefile(path.with_name(name + ending)):
+                            continue
                 if path.is_dir():
                     shutil.rmtree(path, ignore_errors=True)
                 elif folder == "students":
                     path.unlink()
+
+
+def _look(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()

@@ -14,19 +14,21 @@ from typing import TypeVar
 
 Job = TypeVar("Job")
 Value = TypeVar("Value")
+# Windows cannot wait on more processes than this.
+_MOST_ON_WINDOWS = 60
 
 
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
-    # Windows cannot wait on more processes than this.
-    return min(os.cpu_count() or 1, 60)
+    return os.cpu_count() or 1
 
 
 def run_jobs(
     function: Callable[[Job], Value], jobs: Iterable[Job], workers: int
 ) -> Iterator[tuple[Job, Future[Value]]]:
     """Yield each job with its finished future. Only a few jobs are made ahead of their turn."""
+    workers = min(workers, _MOST_ON_WINDOWS) if os.name == "nt" else workers
     waiting = iter(jobs)
     while True:
         suspects: list[Job] = []

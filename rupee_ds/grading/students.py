@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -78,4 +79,6 @@ def with_files(students: list[Student]) -> list[Student]:
 
 def _file_name(student: Student) -> str:
     parts = dict.fromkeys([student.name[:30], student.id[:30]])
-    return re.sub(r"[^\w-]+", "_", "_".join(parts)).strip("_-")[:50] or "student"
+    # A page links to the file in UTF-8, which not every locale can name it in.
+    flags = re.UNICODE if sys.getfilesystemencoding() == "utf-8" else re.ASCII
+    return re.sub(r"[^\w-]+", "_", "_".join(parts), flags=flags).strip("_-")[:50] or "student"
