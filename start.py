@@ -8,6 +8,7 @@ python start.py lint        run ruff, mypy and the import-order check
 
 # An old Python 3 must be able to read this file as far as the version check, so it has no
 # f-strings and its annotations are quoted.
+import errno
 import hashlib
 import json
 import os
@@ -25,10 +26,13 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "rupee-setup.json"
 IS_USABLE = "import pip, sys; sys.exit(sys.version_info < " + str(OLDEST_PYTHON) + ")"
 # Unlike `-m rupee_ds`, this imports nothing from the current folder, such as a student's queue.py.
+# From argv[0] the toolkit knows to advise `python start.py`, since `rupee` is not on the PATH.
 RUPEE = (
-    "import sys; sys.path[:] = filter(None, sys.path); "
+    "import sys; sys.path[:] = filter(None, sys.path); sys.argv[0] = 'start.py'; "
     "from rupee_ds.cli import main; sys.exit(main())"
 )
+# Windows ends a path at 260 characters, and JupyterLab's deepest file takes about 165 of them.
+LONGEST_WINDOWS_ROOT = 90
 LINTERS = [
     ["-m", "ruff", "check", "."],
     ["-m", "ruff", "format", "--check", "."],
@@ -84,10 +88,25 @@ def install(extras: "list[str]") -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     # pip reports on standard error, so that `start.py check --json` prints JSON alone.
     if subprocess.call([*pip, "--editable", target], cwd=ROOT, stdout=sys.stderr) != 0:
-        raise SetupError(
-            "The installation failed; pip gave the reason above. Check the network and the "
-            "free disk space, then run the same command again."
-        )
+        advice = "Check the network and the free disk space, then run the same command again."
+        if sys.platform == "win32" and len(str(ROOT)) > LONGEST_WINDOWS_ROOT:
+            advice = (
+                "This folder's path may be too long for Windows. Move the folder to a short one, "
+                "such as C:\\rupee, and run the same command there."
+            )
+        raise SetupError("The installation failed; pip gave the reason above. " + advice)
+    link_by_relative_path()
+
+
+def link_by_relative_path() -> None:
+    """Keep this folder's name out of the file that points the environment at it.
+
+    That file is written in UTF-8, but an older Python reads it in the locale's encoding. With an
+    accent in the path, it then misses the toolkit on Windows, or does not start at all.
+    """
+    for folder in ("Lib/site-packages", "lib/*/site-packages"):
+        for link in VENV.glob(folder + "/*rupee_ds.pth"):
+            link.write_bytes(os.fsencode(os.path.relpath(ROOT, link.parent)) + b"\n")
 
 
 def set_up(extra: str = "") -> None:
@@ -112,6 +131,10 @@ def run(words: "list[str]", folder: "Path | None" = None) -> int:
     """Run the environment's Python as if the environment were activated."""
     path = str(PYTHON.parent) + os.pathsep + os.environ.get("PATH", os.defpath)
     environment = dict(os.environ, PATH=path, VIRTUAL_ENV=str(VENV))
+    if sys.platform == "darwin":
+        # iCloud marks all that is in .venv as hidden, and Python skips a hidden .pth file.
+        folders = [os.environ.get("PYTHONPATH"), str(ROOT)]
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
     child = subprocess.Popen([str(PYTHON), *words], cwd=folder, env=environment)
     previous = signal.signal(signal.SIGTERM, lambda *_: child.terminate())
     try:
@@ -169,6 +192,8 @@ def main(words: "list[str]") -> int:
         say(str(error))
     except OSError as error:
         say("Rupee could not be set up in " + str(ROOT) + ": " + str(error))
+        if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+            say("Close any Rupee that is running, or copy this folder to a place of your own.")
     except KeyboardInterrupt:
         say("\nStopped. Run the same command again to finish setting up.")
         return 130

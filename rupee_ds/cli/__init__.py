@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -32,6 +33,15 @@ COMMANDS = {
 }
 WRONG_CALL = 2
 INTERRUPTED = 130
+
+
+def as_typed(advice: str) -> str:
+    """Spell the commands in a message as this user runs them: start.py puts none on the PATH."""
+    if sys.argv[:1] != ["start.py"]:
+        return advice
+    return re.sub(
+        rf"(?:(?<=`)|(?<=[:?] ))rupee(?= ({'|'.join(COMMANDS)})\b)", "python start.py", advice
+    )
 
 
 def build_parser(command: str | None) -> argparse.ArgumentParser:
@@ -64,7 +74,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (RupeeError, OSError) as error:
-        print(f"rupee {args.command}: {error}", file=sys.stderr)
+        print(f"rupee {args.command}: {as_typed(str(error))}", file=sys.stderr)
         return WRONG_CALL
     except KeyboardInterrupt:
         print(file=sys.stderr)

@@ -16,6 +16,7 @@ from ..checking.wording import describe
 from ..course import LESSONS, Step, all_steps, get_step
 from ..workspace import Workspace
 from ..workspace.submitting import show_points
+from . import as_typed
 
 MOST_EXPLAINED = 3
 # Each status has a letter as well as a colour, and all are ASCII.
@@ -96,7 +97,7 @@ def _next_step(report: Report, workspace: Workspace) -> str:
             if result.status in wanted:
                 step = get_step(result.blocked_by[0] if result.blocked_by else result.id)
                 stuck = result.status == "fail" and workspace.course.hints
-                return _point_to(step) + f" Stuck? rupee hint {step.id}" * stuck
+                return _point_to(step) + as_typed(f" Stuck? rupee hint {step.id}") * stuck
     unbegun = (step for step in all_steps() if step.module and workspace.is_stub(step.id))
     following = next(unbegun, None)
     return f"All passed. {_point_to(following)}" if following else "All passed."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..workspace import Outcome, Workspace
+from . import as_typed
 
 
 def add_dir(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def open_workspace(args: argparse.Namespace) -> Workspace:
 
 
 def print_outcome(outcome: Outcome) -> None:
-    print(outcome.message, *outcome.notes, sep="\n")
+    print(as_typed("\n".join([outcome.message, *outcome.notes])))
 
 
 def put_cells_right(workspace: Workspace, step_id: str, outcome: Outcome) -> None:

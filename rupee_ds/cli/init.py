@@ -7,6 +7,7 @@ import argparse
 from ..course import all_steps
 from ..workspace import create_workspace
 from ..workspace.stubs import model_answer
+from . import as_typed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,5 +20,5 @@ def run(args: argparse.Namespace) -> int:
     print(f"Made a workspace in {workspace.root}")
     if args.solved and any(step.module and not model_answer(step.id) for step in all_steps()):
         print("This edition does not hold every answer, so some steps are still stubs.")
-    print(f'Open it with: rupee start "{args.dir}"')
+    print(as_typed(f'Open it with: rupee start "{args.dir}"'))
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from ..workspace.folder import DEFAULT_FOLDER
 from ..workspace.lab import require_free, run_lab
 from ..workspace.manifest import read_manifest
 from ..workspace.updating import is_outdated
+from . import as_typed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,9 +46,9 @@ def run(args: argparse.Namespace) -> int:
     workspace = prepare(args.dir)
     print(f"Your work is in {workspace.root}. Press Ctrl-C twice to stop.", file=sys.stderr)
     if is_outdated(workspace):
-        print(
-            f'This edition has changes that it lacks: run `rupee update "{workspace.root}"`.',
-            file=sys.stderr,
-        )
+        advice = f'This edition has changes that it lacks: run `rupee update "{workspace.root}"`.'
+        print(as_typed(advice), file=sys.stderr)
+    if not os.access(workspace.root, os.W_OK):
+        print("It is read-only, so nothing can be saved. Work in a copy of it.", file=sys.stderr)
     run_lab(workspace, args.port, browser=not args.no_browser)
     return 0

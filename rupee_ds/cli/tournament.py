@@ -20,6 +20,7 @@ from ..grading.tournament_entrants import Entrant, find_entrants
 from ..table import BOTS, MY_BOT
 from ..table.records import RECORD_FORMAT
 from ..table.tournament import Results, count_rounds, distinct, fixtures, fresh_seed, pairings
+from . import as_typed
 from .play_screen import Screen, printable
 from .play_session import show_replay
 
@@ -89,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     how = f"add --seed {results.seed} --replay N"
     if args.save:
-        how = f"run: rupee play --replay {args.save} --round N"
+        how = as_typed(f"run: rupee play --replay {args.save} --round N")
     watch = f"To watch round N (1 to {rounds}), {how}"
     for line in [*repr(results).split("\n"), *notes, watch]:
         print(printable(line))

@@ -7,6 +7,7 @@ import textwrap
 from datetime import datetime
 
 from ..workspace import Workspace
+from . import as_typed
 from ._workspace import add_step, open_workspace, print_outcome, put_cells_right
 
 _ORIGINS = {
@@ -47,6 +48,6 @@ def _print_versions(workspace: Workspace, step_id: str) -> None:
         print(f"Version {version.number}, {origin}, {when:%d %b %H:%M}{current}")
         print(textwrap.indent(version.text, "    "), end="\n\n")
     if versions:
-        print(f"`rupee undo {step_id} --to N` brings back version N.")
+        print(as_typed(f"`rupee undo {step_id} --to N` brings back version N."))
     else:
         print(f"No version of {step_id} has been saved yet.")

@@ -63,7 +63,7 @@ def lab_options(workspace: Workspace, port: int | None, browser: bool) -> list[s
 
 def run_lab(workspace: Workspace, port: int | None, browser: bool) -> None:
     """Serve until Ctrl-C."""
-    with tempfile.TemporaryDirectory(prefix="rupee-lab-") as settings:
+    with tempfile.TemporaryDirectory(prefix="rupee-lab-", ignore_cleanup_errors=True) as settings:
         for name, content in _SETTINGS.items():
             path = Path(settings, name)
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -2,9 +2,13 @@
 
 import ast
 import importlib.util
+import os
 import re
 import shutil
+import subprocess
 import sys
+import venv
+from pathlib import Path
 
 import pytest
 import tomli
@@ -27,11 +31,16 @@ def test_environment_yml_asks_conda_forge_for_what_pyproject_needs():
     assert packages == [f"python{project['requires-python']}", *wanted, "pip", "pip:"]
 
 
-def load_start(folder, monkeypatch):
-    """start.py, with its slow parts replaced by a record of their calls."""
+def import_start(folder):
     spec = importlib.util.spec_from_file_location("start", folder / "start.py")
     start = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(start)
+    return start
+
+
+def load_start(folder, monkeypatch):
+    """start.py, with its slow parts replaced by a record of their calls."""
+    start = import_start(folder)
     start.calls = []
 
     def create(path, **options):
@@ -105,6 +114,46 @@ def test_the_users_own_environment_is_installed_into(start):
 def test_files_in_the_current_folder_do_not_hide_modules(start, tmp_path):
     (tmp_path / "argparse.py").write_text("raise SystemExit('hidden')")
     assert python("-c", start.RUPEE, "--version", cwd=tmp_path).stdout.startswith("rupee ")
+
+
+def test_advice_names_the_command_that_the_user_has(start, tmp_path):
+    assert "`python start.py start`" in python("-c", start.RUPEE, "check", cwd=tmp_path).stderr
+    assert "`rupee start`" in python("-m", "rupee_ds", "check", cwd=tmp_path).stderr
+
+
+def test_the_toolkit_is_found_in_an_accented_folder_in_any_locale(tmp_path, monkeypatch):
+    folder = tmp_path / "cours d'été"
+    folder.mkdir()
+    shutil.copy(edition.ROOT / "start.py", folder)
+    (folder / "toolkit_here.py").touch()
+    start = import_start(folder)
+    venv.create(start.VENV, symlinks=os.name != "nt")
+    link = next(start.VENV.rglob("site-packages")) / "_editable_impl_rupee_ds.pth"
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "call", lambda *_, **__: link.write_bytes(bytes(folder)) and 0)
+        start.install([])
+    assert link.read_bytes().isascii()
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([start.PYTHON, "-c", "import toolkit_here"], env=ascii_only, check=True)
+
+
+def test_on_macos_the_toolkit_is_found_without_the_environments_link(start, monkeypatch):
+    start = import_start(start.ROOT)
+    (start.ROOT / "toolkit_here.py").touch()
+    start.PYTHON = Path(sys.executable)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        assert start.run(["-c", "import toolkit_here"]) == 0
+
+
+@pytest.mark.parametrize(("length", "advice"), [(20, "network"), (120, "too long for Windows")])
+def test_a_failed_installation_on_windows_suspects_a_long_path(monkeypatch, length, advice):
+    start = import_start(edition.ROOT)
+    start.ROOT = "x" * length
+    with monkeypatch.context() as patch, pytest.raises(start.SetupError, match=advice):
+        patch.setattr(subprocess, "call", lambda *_, **__: 1)
+        patch.setattr(sys, "platform", "win32")
+        start.install([])
 
 
 def test_a_moved_environment_is_made_again(start, tmp_path, monkeypatch):
