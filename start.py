@@ -112,9 +112,11 @@ def link_by_relative_path() -> None:
 def set_up(extra: str = "") -> None:
     """Bring .venv up to date. This takes one short process when it already is."""
     stamp = read_stamp()
+    # The same text in any locale, so that another terminal does not take the folder for moved.
+    root = os.fsencode(ROOT).decode("utf-8", "backslashreplace")
     # An environment holds absolute paths, so a moved one is of no use. One with no stamp is the
     # user's own, and is installed into.
-    is_moved_or_half_made = STAMP.exists() and stamp.get("root") != str(ROOT)
+    is_moved_or_half_made = STAMP.exists() and stamp.get("root") != root
     if is_moved_or_half_made or not python_runs("-c", IS_USABLE):
         make_venv()
         stamp = {}
@@ -123,7 +125,7 @@ def set_up(extra: str = "") -> None:
     extras = sorted(set(had + extra.split()))
     if stamp.get("project") != project or extras != had:
         install(extras)
-        stamp = {"root": str(ROOT), "project": project, "extras": " ".join(extras)}
+        stamp = {"root": root, "project": project, "extras": " ".join(extras)}
         STAMP.write_text(json.dumps(stamp), encoding="utf-8")
 
 
@@ -167,6 +169,10 @@ def dispatch(words: "list[str]") -> int:
             "start.py needs the rest of the course beside it. If the course came as a zip, "
             "extract all of it, and run the start.py in the extracted folder."
         )
+    if sys.getfilesystemencoding() == "ascii":
+        # Without this, pip cannot work in a folder with an accent. What is printed stays ASCII.
+        os.environ["PYTHONUTF8"] = "1"
+        os.environ.setdefault("PYTHONIOENCODING", "ascii:backslashreplace")
     command = words[0] if words else "start"
     if command not in ("test", "lint"):
         set_up()

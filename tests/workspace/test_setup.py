@@ -162,6 +162,14 @@ def test_a_moved_environment_is_made_again(start, tmp_path, monkeypatch):
     assert calls_for(moved)[:2] == ["venv", ("install",)]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="file names do not depend on the locale there")
+def test_an_ascii_locale_does_not_take_an_accented_folder_for_moved(start, tmp_path, monkeypatch):
+    start = load_start(start.ROOT.rename(tmp_path / "été"), monkeypatch)
+    calls_for(start)
+    start.ROOT = Path(bytes(start.ROOT).decode("ascii", "surrogateescape"))
+    assert calls_for(start) == ["rupee start"]
+
+
 def test_an_old_python_can_read_the_file_and_is_told_what_to_do(start, monkeypatch, capsys):
     ast.parse((start.ROOT / "start.py").read_text("utf-8"), feature_version=(3, 6))
     with monkeypatch.context() as patch:
