@@ -34,6 +34,8 @@ DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
 )
+# Inside each folder that `rupee grade` has written.
+STATE_FOLDER = ".marking"
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _UTF8_NAMES = 0x800
 _ENCRYPTED = 0x1
@@ -118,7 +120,12 @@ def from_disk(path: Path, skip: Path | None = None) -> Item:
 
 
 def _list_folder(path: Path, skip: Path | None) -> list[Item]:
-    return [from_disk(child, skip) for child in sorted(path.iterdir()) if child != skip]
+    # The marks of an earlier run hold every student's functions, and are nobody's submission.
+    return [
+        from_disk(child, skip)
+        for child in sorted(path.iterdir())
+        if child != skip and not os.path.isfile(child / STATE_FOLDER / "run.json")
+    ]
 
 
 def list_archive(file: IO[bytes], allowance: Allowance, stack: ExitStack) -> list[Item]:

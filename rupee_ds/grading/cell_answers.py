@@ -11,7 +11,7 @@ from ..errors import RupeeError
 from ..workspace.cells import StepCell, step_cells
 from ..workspace.editing import put_step
 from ..workspace.stubs import starter
-from .choosing import is_unwritten, last_first, stubs
+from .choosing import is_unwritten, last_first, stubs, unclear_choice
 from .gathering import File
 
 # Each one that is tried costs a parse of the module.
@@ -66,13 +66,16 @@ def _answers(file: File, doubts: list[str]) -> dict[str, list[str]]:
 
 def _candidates(
     notebooks: list[File], notes: list[str], doubts: list[str]
-) -> dict[str, dict[str, File]]:
-    """For each step, the texts to try in order, and the notebook that each is from."""
+) -> tuple[dict[str, dict[str, File]], dict[str, list[File]]]:
+    """By step: the texts to try in order, each with its notebook; and the notebooks that differ."""
     answers = {file: found for file in notebooks if (found := _answers(file, doubts))}
     candidates: dict[str, dict[str, File]] = defaultdict(dict)
     counted: dict[int, File] = {}
+    rivals: dict[str, list[File]] = defaultdict(list)
     for file in last_first(answers, answers.__contains__):
         for step_id, texts in answers[file].items():
+            if all(answers[other][step_id] != texts for other in rivals[step_id][:1]):
+                rivals[step_id].append(file)
             first = counted.setdefault(get_step(step_id).lesson, file)
             if first.parts[:-1] != file.parts[:-1]:
                 notes.append(
@@ -81,7 +84,7 @@ def _candidates(
                 continue
             for text in texts:
                 candidates[step_id].setdefault(text, file)
-    return candidates
+    return candidates, rivals
 
 
 def take_cells(
@@ -99,7 +102,9 @@ def take_cells(
         return all(is_unwritten(handed_in[step.module or ""], step.id) for step in steps)
 
     never_run = set()
-    for step_id, texts in _candidates(notebooks, notes, doubts).items():
+    guess = ""
+    candidates, rivals = _candidates(notebooks, notes, doubts)
+    for step_id, texts in candidates.items():
         module = get_step(step_id).module
         assert module
         text = sources.get(module, stubs()[module])
@@ -108,6 +113,7 @@ def take_cells(
         if module not in handed_in or is_untouched():
             if (written := _put_last_usable(text, step_id, texts, notes, doubts)) != text:
                 sources[module] = written
+                guess = guess or unclear_choice(rivals[step_id])
         elif is_unwritten(text, step_id):
             never_run.add(step_id)
         else:
@@ -115,6 +121,8 @@ def take_cells(
                 f"{step_id} differs between its cell and {module}.py. The module counts, as it "
                 "does in every check."
             )
+    if guess:
+        doubts.append(guess)
     if listed := ", ".join(step_id for step_id in _starters() if step_id in never_run):
         doubts.append(f"Typed in a notebook but never run, and so not marked: {listed}.")
 

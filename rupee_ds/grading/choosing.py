@@ -3,20 +3,29 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from .. import edition
 from ..checking.outline import parse_module
-from ..checking.source import PACKAGE
+from ..checking.source import PACKAGE, read_sources
 from ..workspace.stubs import stub_sources
 from . import naming
 from .gathering import File
+
+# More numbered versions than this may be a class: s1.zip, s2.zip and so on.
+_MOST_ATTEMPTS = 4
 
 
 @cache
 def stubs() -> Mapping[str, str]:
     return stub_sources()
+
+
+@cache
+def model_answers() -> Mapping[str, str]:
+    return read_sources(edition.SOLUTIONS)
 
 
 def in_package(file: File) -> bool:
@@ -26,6 +35,25 @@ def in_package(file: File) -> bool:
 def is_unwritten(module_text: str, step_id: str) -> bool:
     definition = parse_module(module_text).find(step_id)
     return definition is None or definition.is_stub
+
+
+def unclear_choice(rivals: Sequence[File]) -> str:
+    """A doubt, if differing answers are not plainly versions of the first one, which counts."""
+    used = rivals[0]
+    peers = [f for f in rivals[1:] if f.depth == used.depth and not naming.looks_old(f.parts)]
+    strangers = [f for f in peers if _kind(f) != _kind(used)]
+    if not strangers and len(peers) < _MOST_ATTEMPTS:
+        return ""
+    return (
+        f"It is a guess that {used.path} is the last version, and not "
+        f"{(strangers or peers)[0].path}. If they are different students' work, their folder "
+        "has to be marked by itself."
+    )
+
+
+def _kind(file: File) -> tuple[str, ...]:
+    # A loose copy beside my_rupee/ is the same student's.
+    return tuple(part for part in naming.kind(file.parts) if part != naming.squeeze(PACKAGE))
 
 
 def last_first(files: Iterable[File], is_begun: Callable[[File], bool]) -> list[File]:

@@ -15,6 +15,7 @@ from tempfile import TemporaryFile, gettempdir
 from ..checking.source import PACKAGE
 from ..errors import RupeeError
 from .archives import DAMAGE, Allowance, Item, Refused, is_absolute, is_clutter, list_archive
+from .platforms import read_labels
 
 MIB = 2**20
 # A zipped .venv of this course has to fit.
@@ -95,6 +96,22 @@ def gather(uploads: Iterable[tuple[int, list[Item]]]) -> Gathered:
     return walk.found
 
 
+def may_hold_code(item: Item) -> bool:
+    is_code = PYTHON_ENDING.search(item.name) or NOTEBOOK_ENDING.search(item.name)
+    return bool(item.children or item.is_archive or is_code)
+
+
+def _refuse_a_download(items: list[Item], path: str) -> None:
+    """Taking a class for one student's attempts would give one mark and drop everyone else."""
+    platform, labels = read_labels([item.name for item in items if may_hold_code(item)])
+    ids, names = {each.id for each in labels.values()}, {each.name for each in labels.values()}
+    if len(ids) > 1 and len(names) > 1:
+        raise Refused(
+            f"{path} is a {platform.title()} download of {len(ids)} students. Give it to "
+            "`rupee grade` by itself"
+        )
+
+
 class _Walk:
     def __init__(self) -> None:
         self.found = Gathered()
@@ -136,6 +153,8 @@ class _Walk:
             self.found.doubts.append(f"{path} could not be read: {cause}.")
 
     def visit_all(self, items: list[Item], above: tuple[str, ...], depth: int, top: int) -> None:
+        if above:
+            _refuse_a_download(items, "/".join(above))
         names = {item.name for item in items}
         # A checkout of the course has answers in several places, and none is the student's.
         toolkit = _CHECKOUT if names & {"rupee_ds", "start.py"} else set()

@@ -123,8 +123,15 @@ def _points_possible(roster: Roster, column: int) -> dict[int, float | None]:
         if sheet.column("grade") is None and not sheet.header[column + 1].endswith(")"):
             maximum = column + 1
         return {} if maximum is None else {row.line: number(row, maximum) for row in sheet.body}
+    first_student = min((each.row.line for each in roster.people if each.ids), default=0)
     for row in sheet.body:
-        if "points possible" in map(title_key, row.cells):
+        # If its label was lost, Canvas's row is still the one with a number and no student.
+        is_unlabelled = (
+            roster.platform == "canvas"
+            and row.line < first_student
+            and parse_number(row[column]) is not None
+        )
+        if is_unlabelled or "points possible" in map(title_key, row.cells):
             return dict.fromkeys((each.line for each in sheet.body), number(row, column))
     return {}
 

@@ -22,8 +22,16 @@ from .archives import (
     is_clutter,
     list_archive,
 )
-from .gathering import MANIFEST, MAX_FOLDER_DEPTH, NOTEBOOK_ENDING, PYTHON_ENDING, Gathered, gather
-from .platforms import PLATFORMS, Label, blackboard_student
+from .gathering import (
+    MANIFEST,
+    MAX_FOLDER_DEPTH,
+    NOTEBOOK_ENDING,
+    PYTHON_ENDING,
+    Gathered,
+    gather,
+    may_hold_code,
+)
+from .platforms import PLATFORMS, Label, blackboard_student, read_labels
 from .work import Work, assemble
 
 LAYOUTS = (*PLATFORMS, "folders", "single")
@@ -95,14 +103,14 @@ def _split(whole: Item, layout: str | None, stack: ExitStack) -> Download:
         else:
             items = folder.children() if folder.children else []
         entries = [item for item in items if item.escape or not is_clutter(item.name)]
-        if download := _from_platform(entries, layout):
+        if download := _from_platform(items, layout):
             return download
         if layout is None and _is_one_submission(items):
             break
         wrapped = [item for item in entries if not (item.escape or _is_paperwork(item))]
         if not may_open_archive and layout is None:
             # A report zipped up beside a student's folder does not make a class of two.
-            wrapped = [item for item in wrapped if _may_hold_code(item)]
+            wrapped = [item for item in wrapped if may_hold_code(item)]
         if len(wrapped) > 1 or (layout == "folders" and wrapped):
             if layout in PLATFORMS:
                 break
@@ -132,12 +140,7 @@ def _open_archive(item: Item, stack: ExitStack) -> list[Item]:
 
 
 def _is_paperwork(item: Item) -> bool:
-    return not item.children and _PAPERWORK.fullmatch(item.name) is not None
-
-
-def _may_hold_code(item: Item) -> bool:
-    is_code = PYTHON_ENDING.search(item.name) or NOTEBOOK_ENDING.search(item.name)
-    return bool(item.children or item.is_archive or is_code)
+    return not may_hold_code(item) and _PAPERWORK.fullmatch(item.name) is not None
 
 
 def _is_own_work(item: Item) -> bool:
@@ -173,22 +176,24 @@ def _is_one_submission(items: list[Item]) -> bool:
     return bool(own)
 
 
-def _from_platform(entries: list[Item], layout: str | None) -> Download | None:
-    for platform, read_labels in PLATFORMS.items():
-        if layout not in (None, platform):
-            continue
-        labels = read_labels([item.name for item in entries])
-        if not labels:
-            continue
-        students: dict[tuple[str, str], list[tuple[Label, Item]]] = defaultdict(list)
-        for item in entries:
-            if label := labels.get(item.name):
-                students[label.id, label.name].append((label, item))
-        # Work that came by email is often dropped into the download.
-        extra = _from_names([item for item in entries if item.name not in labels])
-        found = [_from_labels(platform, labelled) for labelled in students.values()]
-        return Download(platform, found + extra.submissions, extra.notes)
-    return None
+def _from_platform(items: list[Item], layout: str | None) -> Download | None:
+    # Paperwork with a platform's name is a student's. Any other says nothing about the layout.
+    names = [item.name for item in items]
+    labelled = {name for labels_of in PLATFORMS.values() for name in labels_of(names)}
+    names = [item.name for item in items if item.name in labelled or may_hold_code(item)]
+    platform, labels = read_labels(names, layout)
+    others = [item for item in items if item.name not in labels]
+    # One dated screenshot beside a student's my_rupee/ is no download.
+    if not labels or (layout is None and len(labels) == 1 and any(map(_is_own_work, others))):
+        return None
+    students: dict[tuple[str, str], list[tuple[Label, Item]]] = defaultdict(list)
+    for item in items:
+        if label := labels.get(item.name):
+            students[label.id, label.name].append((label, item))
+    # Work that came by email is often dropped into the download.
+    extra = _from_names([item for item in others if item.escape or not is_clutter(item.name)])
+    found = [_from_labels(platform, own) for own in students.values()]
+    return Download(platform, found + extra.submissions, extra.notes)
 
 
 def _from_labels(platform: str, labelled: list[tuple[Label, Item]]) -> Submission:
@@ -226,8 +231,7 @@ def _from_names(entries: list[Item], *, paperwork: bool = True) -> Download:
         elif item.children:
             students[item.name].append(item)
         else:
-            name = item.name if ARCHIVE_ENDING.search(item.name) else f"{Path(item.name).stem}.zip"
-            students[ARCHIVE_ENDING.sub("", name)].append(item)
+            students[_without_ending(item.name)].append(item)
     found = [Submission(name, name, uploads=[(0, items)]) for name, items in students.items()]
     for name in students:
         # Merging these could give one student another's mark.
@@ -235,6 +239,13 @@ def _from_names(entries: list[Item], *, paperwork: bool = True) -> Download:
         if first != name and first in students:
             notes.append(f"{first} and {name} were marked as two students. They may be one.")
     return Download("folders", found, notes)
+
+
+def _without_ending(name: str) -> str:
+    for ending in (ARCHIVE_ENDING, PYTHON_ENDING, NOTEBOOK_ENDING):
+        if ending.search(name):
+            return ending.sub("", name)
+    return Path(name).stem
 
 
 def _tell_apart(submissions: list[Submission]) -> None:

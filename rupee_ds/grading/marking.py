@@ -9,14 +9,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from .. import __version__, edition
+from .. import __version__
 from ..checking.engine import check_sources, follow_through
 from ..checking.isolation import Isolation
 from ..checking.results import Report, StepResult
 from ..checking.session import Worker
-from ..checking.source import read_sources
 from ..course import all_steps, get_step
-from .choosing import is_unwritten
+from .choosing import is_unwritten, model_answers
 from .gathering import Gathered
 from .similarity import own_code
 from .work import Work, assemble
@@ -67,17 +66,12 @@ class Marking:
 
 
 @cache
-def _solutions() -> dict[str, str]:
-    return read_sources(edition.SOLUTIONS)
-
-
-@cache
 def withheld_answers() -> frozenset[str]:
     """The steps for which this edition has no model answer to stand in."""
     return frozenset(
         step.id
         for step in all_steps()
-        if step.module and is_unwritten(_solutions().get(step.module, ""), step.id)
+        if step.module and is_unwritten(model_answers().get(step.module, ""), step.id)
     )
 
 
@@ -97,7 +91,7 @@ def mark(found: Gathered, scheme: Scheme) -> tuple[Marking, Work]:
     sources = work.package()
     with closing(Worker(scheme.isolation)) as worker:
         first = check_sources(sources, scheme.step_ids, seed=scheme.seed, worker=worker)
-        final = follow_through(sources, first, _solutions(), seed=scheme.seed, worker=worker)
+        final = follow_through(sources, first, model_answers(), seed=scheme.seed, worker=worker)
         seen = _as_the_student_saw(sources, first, scheme, worker)
     marking.steps = final.steps
     marking.notes += final.notes

@@ -13,6 +13,7 @@ _COPY_MARK = re.compile(
           | [ _-]+copy[ _-]?\d* | [ _-]*v?(?<!\d)\d\d? )$""",
     re.VERBOSE,
 )
+_ENDINGS = re.compile(r"(\.(zip|tar|tgz|gz|bz2|xz|py|ipynb|txt|json))+$", re.IGNORECASE)
 _OLD = re.compile(r"(?<![a-z])(old|backups?|bak|solutions)(?![a-z])")
 _TOP_LEVEL_NAME = re.compile(r"^(?:class|def) +(\w+)", re.MULTILINE)
 
@@ -32,12 +33,29 @@ def course_modules() -> dict[str, str]:
     return {squeeze(step.module): step.module for step in all_steps() if step.module}
 
 
-def _original(file_name: str) -> str:
+def _unmarked(name: str) -> str:
     """The squeezed name without its copy marks. A long number is a student's, so it stays."""
-    name = stem(file_name[:255]).casefold()
+    name = name[:255].casefold()
     while (shorter := _COPY_MARK.sub("", name)) != name:
         name = shorter
     return squeeze(name)
+
+
+def _original(file_name: str) -> str:
+    return _unmarked(stem(file_name))
+
+
+def kind(parts: tuple[str, ...]) -> tuple[str, ...]:
+    """The same for the paths of copies and numbered attempts, and not for two people's names."""
+    return tuple(_unmarked(_ENDINGS.sub("", part[:255])) for part in parts)
+
+
+def import_name(file_name: str) -> str:
+    """What "tools-1.py" was called before a platform or a browser renamed it."""
+    name = stem(file_name[:255])
+    while not name.isidentifier() and (shorter := _COPY_MARK.sub("", name)) != name:
+        name = shorter
+    return name
 
 
 @lru_cache(maxsize=1024)

@@ -22,6 +22,7 @@ from ..workspace.files import (
     read_if_there,
     write_atomically,
 )
+from .archives import STATE_FOLDER
 from .marking import Marking
 from .results import RESULTS_FORMAT
 from .students import Student
@@ -49,11 +50,20 @@ class OutFolder:
 
     @property
     def _state(self) -> Path:
-        return self.root / ".marking"
+        return self.root / STATE_FOLDER
 
     @property
     def overrides(self) -> Path:
         return self.root / "overrides.csv"
+
+    def unread_overrides(self) -> list[str]:
+        """What a spreadsheet's Save As leaves beside the one file that is read."""
+        return [
+            path.name
+            for path in sorted(self.root.iterdir())
+            if path.name.casefold().startswith("overrides")
+            and not (self.overrides.exists() and path.exists() and path.samefile(self.overrides))
+        ]
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -107,7 +117,8 @@ class OutFolder:
         return LastRun(**{**run, "students": [Student(**student) for student in run["students"]]})
 
     def save_run(self, run: LastRun) -> None:
-        self.write(".marking/run.json", dump_record({"format": STATE_FORMAT, "run": asdict(run)}))
+        record = {"format": STATE_FORMAT, "run": asdict(run)}
+        self.write(f"{STATE_FOLDER}/run.json", dump_record(record))
 
     def _marking_path(self, student: Student) -> Path:
         return self._state / f"{hashlib.sha256(student.id.encode()).hexdigest()[:32]}.json"

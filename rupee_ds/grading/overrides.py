@@ -9,8 +9,8 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from ..errors import RupeeError
-from .roster import Named
 from .sheets import excel_bytes, number_text, parse_number, read_sheet, title_key
+from .students import Student
 
 COLUMNS = ("student", "step", "points", "reason")
 TEMPLATE = excel_bytes([COLUMNS])
@@ -27,13 +27,14 @@ class Override:
     reason: str
 
 
-def find_student(name: str, students: Sequence[Named]) -> Named:
-    """The one student with this id or, failing that, this name."""
+def find_student(name: str, students: Sequence[Student]) -> Student:
+    """The one student with this id or, failing that, this name or this id on the roster."""
     wanted = " ".join(name.casefold().split())
     found = (
         [student for student in students if student.id == name]
         or [s for s in students if wanted == " ".join(s.id.casefold().split())]
         or [s for s in students if wanted == " ".join(s.name.casefold().split())]
+        or [s for s in students if wanted and wanted == s.roster_id.casefold()]
         # A spreadsheet drops the zeros in front of a number.
         or [s for s in students if wanted.isdigit() and s.id.lstrip("0") == wanted.lstrip("0")]
     )
@@ -49,7 +50,7 @@ def find_student(name: str, students: Sequence[Named]) -> Named:
 
 
 def read_overrides(
-    path: Path, students: Sequence[Named], max_points: Mapping[str, float]
+    path: Path, students: Sequence[Student], max_points: Mapping[str, float]
 ) -> dict[str, list[Override]]:
     """Each student's overrides, by id. max_points holds the steps that are being marked."""
     overrides: dict[str, list[Override]] = defaultdict(list)
@@ -61,7 +62,10 @@ def read_overrides(
         "the columns " + ", ".join(COLUMNS),
         [student.name for student in students],
     )
-    for row in sheet.body:
+    # Sorting in a spreadsheet can move the header down among the rows.
+    above = [row for row in sheet.rows if row.line < sheet.header.line]
+    points_column = sheet.column("points")
+    for row in [*(r for r in above if parse_number(r[points_column]) is not None), *sheet.body]:
         student, step, points, reason = (row[sheet.column(title)] for title in COLUMNS)
         try:
             if any(map(str.strip, row.cells[len(sheet.header.cells) :])):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+
+from . import naming
+from .archives import ARCHIVE_ENDING, is_clutter
 
 _CANVAS = re.compile(
     r"(?:(?P<name>[^\sA-Z]*?)_)??(?P<late>LATE_)?(?P<id>(?(name)\d+|anon_[A-Za-z0-9]+))_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 )
-_MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _BLACKBOARD = re.compile(
     r"(?P<who>.+?_.+?)_(?:attempt|[^\W\d_]+)_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
@@ -33,20 +37,14 @@ class Label:
 
 def canvas_labels(names: Sequence[str]) -> dict[str, Label]:
     labels = {}
-    uploads: dict[tuple[str, str], str] = {}
     for name in names:
         match = _CANVAS.fullmatch(name)
         if match is None:
             continue
-        file = match["file"] or match["typed"]
-        stem = file.split(".")[0]
-        # Canvas gives each file its own number. These only look like its names: hw_2026_03_x.zip.
-        if match["upload"] and uploads.setdefault((match["id"], match["upload"]), stem) != stem:
-            return {}
         labels[name] = Label(
             match["id"],
             match["name"] or match["id"],
-            file,
+            match["file"] or match["typed"],
             upload=int(match["upload"] or 0),
             late=bool(match["late"]),
         )
@@ -55,7 +53,10 @@ def canvas_labels(names: Sequence[str]) -> dict[str, Label]:
 
 def moodle_labels(names: Sequence[str]) -> dict[str, Label]:
     matches = filter(None, map(_MOODLE.fullmatch, names))
-    return {found[0]: Label(found["id"], found["name"], found["file"] or "") for found in matches}
+    return {
+        found[0]: Label(found["id"], found["name"] or found["id"], found["file"] or "")
+        for found in matches
+    }
 
 
 def blackboard_labels(names: Sequence[str]) -> dict[str, Label]:
@@ -86,3 +87,42 @@ PLATFORMS: dict[str, Callable[[Sequence[str]], dict[str, Label]]] = {
     "blackboard": blackboard_labels,
     "canvas": canvas_labels,
 }
+
+
+def read_labels(names: Sequence[str], layout: str | None = None) -> tuple[str, dict[str, Label]]:
+    """The platform that explains most of the names, and its labels. There may be none."""
+    found = {}
+    for platform, labels_of in PLATFORMS.items():
+        if layout in (None, platform):
+            # A Moodle student with only one name often has "." for the other.
+            hidden = _is_mac_twin if platform == "moodle" else is_clutter
+            found[platform] = labels_of([name for name in names if not hidden(name)])
+    if layout is None and not _is_from_canvas(found["canvas"].values(), names):
+        del found["canvas"]
+    return max(found.items(), key=lambda each: len(each[1]), default=("", {}))
+
+
+def _is_mac_twin(name: str) -> bool:
+    return name.startswith("._")
+
+
+def _is_from_canvas(labels: Iterable[Label], names: Sequence[str]) -> bool:
+    """Names such as hw_2026_03_x.zip and lab_3_1007_x.zip only look like Canvas's."""
+    by_id: dict[str, list[Label]] = defaultdict(list)
+    for label in labels:
+        by_id[label.id].append(label)
+    if 2 * sum(map(len, by_id.values())) < sum(not is_clutter(name) for name in names):
+        return False
+    if len(by_id) == 1:
+        (own,) = by_id.values()
+        if len({naming.kind((one.file,)) for one in own if ARCHIVE_ENDING.search(one.file)}) > 1:
+            return False
+    return 2 * sum(map(_is_one_student, by_id.values())) >= len(by_id)
+
+
+def _is_one_student(labels: list[Label]) -> bool:
+    uploads = [label for label in labels if label.upload]
+    files = {(label.upload, naming.stem(label.file)) for label in uploads}
+    # Canvas gives each file its own number.
+    is_numbered = len(files) == len({label.upload for label in uploads})
+    return is_numbered and len({label.name for label in labels}) == 1

@@ -74,7 +74,10 @@ def grade(request: Request, on_progress: Callable[[int, int], None] = lambda *_:
         open_download(request.path, layout=request.layout, skip=request.out) as download,
         out.claimed(),
     ):
-        run, chosen = _choose(request, download, out)
+        last = out.last_run()
+        # Results from a newer release must not be replaced, and reading them says so.
+        out.results()
+        run, chosen = _choose(request, download, last)
         plan = _plan(request, run, out)
         overrides = read_overrides(out.overrides, run.students, max_points(plan.selection))
         gradebook = None
@@ -105,15 +108,34 @@ def grade(request: Request, on_progress: Callable[[int, int], None] = lambda *_:
         outcome = Outcome(download.layout, ClassSummary(), marked_afresh, notes)
         _write_class_files(jobs, request.course, gradebook, outcome)
         out.remove_others({student.file for student in run.students})
+        outcome.notes += _warnings(last, run, out)
         out.save_run(run)
     return outcome
 
 
-def _choose(request: Request, download: Download, out: OutFolder) -> tuple[LastRun, str | None]:
+def _warnings(last: LastRun | None, run: LastRun, out: OutFolder) -> list[str]:
+    """About the folder's past, which is no part of the results."""
+    notes = [
+        f"{name} was not read. Only {out.overrides} is: save your overrides there, as CSV."
+        for name in out.unread_overrides()
+    ]
+    here = {student.id for student in run.students if student.handed_in}
+    before = last.students if last else []
+    if gone := [
+        student.label for student in before if student.handed_in and student.id not in here
+    ]:
+        notes.append(
+            f"Marked last time, but not found now ({len(gone)}): {', '.join(gone[:5])}"
+            f"{' and others' if gone[5:] else ''}. Mark the whole download to bring them back. "
+            "With --student, marking one keeps the others."
+        )
+    return notes
+
+
+def _choose(
+    request: Request, download: Download, last: LastRun | None
+) -> tuple[LastRun, str | None]:
     """This run's choices and students, and the id of the one student to mark, if only one."""
-    last = out.last_run()
-    # Results from a newer release must not be replaced, and reading them says so.
-    out.results()
     roster = read_roster(request.roster, download.submissions) if request.roster else None
     students, notes = enrol(download.submissions, roster, request.due)
     kept = last if request.student else None
@@ -130,7 +152,17 @@ def _choose(request: Request, download: Download, out: OutFolder) -> tuple[LastR
         return run, None
 
     everyone = {student.id: student for student in students}
+    # Late work under another id replaces the row that said that nothing was handed in.
+    arrived = {student.roster_id: student.id for student in students if student.handed_in}
+    absent = [student for student in (kept.students if kept else ()) if not student.handed_in]
+    replaced = {
+        student.id: arrived[student.roster_id]
+        for student in absent
+        if arrived.get(student.roster_id, student.id) != student.id
+    }
     for before in kept.students if kept else ():
+        if before.id in replaced:
+            continue
         now = everyone.get(before.id, before)
         late = before.late if now.late is None else now.late
         everyone[before.id] = replace(before, late=late, handed_in=now.handed_in)
@@ -141,16 +173,16 @@ def _choose(request: Request, download: Download, out: OutFolder) -> tuple[LastR
         return replace(run, students=[chosen]), chosen.id
     if not kept.students:
         raise RupeeError(
-            f"the last run in {out.root} did not finish. Run it again without --student."
+            f"the last run in {request.out} did not finish. Run it again without --student."
         )
     if (step_ids, secret) != (kept.step_ids, kept.secret):
         raise RupeeError(
-            f"the rest of {out.root} was marked on other steps or with another seed. Leave out "
+            f"the rest of {request.out} was marked on other steps or with another seed. Leave out "
             "--lessons, --assignment and --seed, or mark everyone by leaving out --student."
         )
     if all(student.id != chosen.id for student in kept.students):
         chosen = replace(chosen, file="")
-    others = [student for student in kept.students if student.id != chosen.id]
+    others = [each for each in kept.students if replaced.get(each.id, each.id) != chosen.id]
     return replace(run, students=with_files([*others, chosen]), notes=kept.notes), chosen.id
 
 

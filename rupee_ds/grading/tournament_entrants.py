@@ -57,7 +57,9 @@ def _modules_around(bot_file: Path, start: Path | None) -> dict[str, str]:
 
 
 def _submitted(word: str, notes: list[str]) -> list[Entrant]:
-    from .intake import open_download  # slow to import, and most tournaments do not need it
+    # These are slow to import, and most tournaments do not need them.
+    from .choosing import model_answers
+    from .intake import open_download
 
     entrants = []
     unwritten = stub_sources()["bot"].split()
@@ -66,7 +68,7 @@ def _submitted(word: str, notes: list[str]) -> list[Entrant]:
         namesakes = Counter(submission.name for submission in download.submissions)
         for submission in download.submissions:
             name = word if download.layout == "single" else submission.name
-            if namesakes[name] > 1:
+            if namesakes[name] > 1 or name in (*BOTS, MY_BOT):
                 name += f" ({submission.id})"
             work = submission.read()
             if work.problem:
@@ -74,7 +76,9 @@ def _submitted(word: str, notes: list[str]) -> list[Entrant]:
             elif work.package()["bot"].split() == unwritten:
                 notes.append(f"{name} is left out, having written no bot.")
             else:
-                entrants.append(Entrant(name, sources=work.package()))
+                # A bot.py that was handed in alone needs cards to play with.
+                sources = {**work.package(), **model_answers(), **work.sources}
+                entrants.append(Entrant(name, sources=sources))
     if not entrants:
         raise RupeeError(f"There is no bot in {word}. {' '.join(notes[-3:])}")
     return entrants

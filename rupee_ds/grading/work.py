@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 import sys
+from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..checking.source import decode_source
 from ..course import all_steps
 from ..errors import RupeeError
 from ..workspace.submitting import read_manifest
 from . import naming
+from .archives import ARCHIVE_ENDING
 from .cell_answers import take_cells
-from .choosing import in_package, is_unwritten, last_first, stubs
+from .choosing import in_package, is_unwritten, last_first, model_answers, stubs, unclear_choice
 from .gathering import MANIFEST, NOTEBOOK_ENDING, PYTHON_ENDING, File, Gathered
 
 MAX_NOTES = 20
@@ -46,11 +49,15 @@ def assemble(found: Gathered) -> Work:
     except RupeeError as error:
         return Work(notes=found.notes, problem=f"{file.path} could not be read: {error}")
     python = [file for file in found.files if PYTHON_ENDING.search(file.name)]
+    python = _without_model_answers(python, work)
     chosen = _take_modules(python, work)
     _take_helpers(python, chosen, work)
     # The notebooks of an attempt that lost must not add to the one that counts.
     lost = {_workspace_of(file) for file in python if naming.module_named(file.name)}
     lost -= {_workspace_of(file) for file in list(chosen.values())[:1]}
+    # Between untouched copies of the stubs, nothing was won.
+    if lost and not any(_is_begun(file, module) for module, file in chosen.items()):
+        lost = set()
     notebooks = [file for file in found.files if NOTEBOOK_ENDING.search(file.name)]
     current = [file for file in notebooks if file.parts[:-1] not in lost]
     take_cells(current, work.sources, work.notes, work.doubts)
@@ -77,6 +84,28 @@ def _text(file: File) -> str:
     return decode_source(file.data).text
 
 
+def _is_begun(file: File, module: str) -> bool:
+    steps = [step.id for step in all_steps() if step.module == module]
+    return not all(is_unwritten(_text(file), step_id) for step_id in steps)
+
+
+def _without_model_answers(files: list[File], work: Work) -> list[File]:
+    """Leave out the course's solutions, wherever a student has moved or renamed their folder."""
+    folders: dict[tuple[str, ...], list[bool]] = defaultdict(list)
+    for file in files:
+        # A top folder is the submission itself, as when an instructor tries the solutions.
+        start = 0 if ARCHIVE_ENDING.search(file.parts[0]) else 1
+        if "solutions" in "/".join(file.parts[start:-1]).casefold():
+            if module := naming.module_named(file.name):
+                is_ours = _text(file).split() == model_answers().get(module, "").split()
+                folders[file.parts[:-1]].append(is_ours)
+    ours = [folder for folder, same in folders.items() if all(same)]
+    if ours:
+        listed = ", ".join(map("/".join, ours))
+        work.doubts.append(f"These are the model answers, and were not used: {listed}.")
+    return [file for file in files if file.parts[:-1] not in ours]
+
+
 def _take_modules(files: list[File], work: Work) -> dict[str, File]:
     """Return the file chosen for each module, those of the last attempt first."""
     modules: dict[File, str] = {}
@@ -94,21 +123,24 @@ def _take_modules(files: list[File], work: Work) -> dict[str, File]:
                 modules[file] = module
 
     def is_begun(file: File) -> bool:
-        steps = [step.id for step in all_steps() if step.module == modules[file]]
-        return not all(is_unwritten(_text(file), step_id) for step_id in steps)
+        return _is_begun(file, modules[file])
 
     chosen: dict[str, File] = {}
     passed_over: dict[str, None] = {}
+    rivals: dict[File, list[File]] = defaultdict(list)
     for file in last_first(modules, is_begun):
         winner = chosen.setdefault(modules[file], file)
         if winner is file and file.name != f"{modules[file]}.py":
             work.notes.append(f"{file.path} was taken as {modules[file]}.py.")
         elif winner.data != file.data:
+            rivals[winner] += [file] * is_begun(file)
             used, unused = winner.path, file.path
             if winner.parts[:-1] != file.parts[:-1] and min(len(winner.parts), len(file.parts)) > 1:
                 used, unused = used.rpartition("/")[0], unused.rpartition("/")[0]
             passed_over[f"There are several versions: {used} counts, and not {unused}."] = None
     work.notes += passed_over
+    guesses = (unclear_choice([winner, *others]) for winner, others in rivals.items())
+    work.doubts += list(filter(None, guesses))[:1]
     places = dict.fromkeys("/".join(file.parts[:-1]) or "loose files" for file in chosen.values())
     if len(places) > 1:
         work.notes.append(f"The modules were put together from: {', '.join(places)}.")
@@ -120,12 +152,18 @@ def _take_helpers(files: list[File], chosen: dict[str, File], work: Work) -> Non
     """Add the student's own extra modules, if they lie beside the chosen ones and are imported."""
     # The last attempt's folder gets the highest number, so that its helpers win.
     folders = {file.parts[:-1]: rank for rank, file in enumerate(reversed(chosen.values()))}
+
+    def rank(file: File) -> tuple[Any, ...]:
+        is_exact = in_package(file) and file.name[:-3].isidentifier()
+        return folders[file.parts[:-1]], is_exact, file.upload, naming.numbers((file.name,))
+
+    near = [file for file in files if file.parts[:-1] in folders and file.name.endswith(".py")]
+    near = [file for file in near if not naming.module_named(file.name)]
     beside = {
-        file.name[:-3]: file
-        for file in sorted(files, key=lambda file: folders.get(file.parts[:-1], 0))
-        if file.parts[:-1] in folders
-        and file.name.endswith(".py")
-        and (in_package(file) or file.name[:-3] not in sys.stdlib_module_names)
+        name: file
+        for file in sorted(near, key=rank)
+        if (name := naming.import_name(file.name)) not in sys.stdlib_module_names
+        or in_package(file)
     }
     if "__init__" in beside and in_package(beside["__init__"]):
         work.sources["__init__"] = _text(beside["__init__"])

@@ -211,3 +211,10 @@ def test_overrides_are_read_after_a_spreadsheet_has_saved_them(tmp_path):
 def test_a_doubtful_override_names_its_line(tmp_path, rows, cause):
     with pytest.raises(RupeeError, match=cause):
         overrides(tmp_path, rows)
+
+
+@pytest.mark.parametrize("label", ["Points Possible", "Punkte", ""])
+def test_marks_are_scaled_whatever_the_points_row_is_called(tmp_path, label):
+    path = saved(tmp_path, f"Student,ID,Section,Lists (12)\n{label},,,50\nGen,1,A,\n")
+    filled, _ = fill(path, "canvas", {("1", "Gen"): 10})
+    assert filled.endswith(b"Gen,1,A,25\n")

@@ -40,7 +40,8 @@ def test_every_wrapping_on_every_platform_gives_the_students_own_modules(tmp_pat
     ]
     works = read_all(write_download(tmp_path / "class.zip", made, layout))
     assert {key: work.sources for key, work in works.items()} == {s.id: s.modules() for s in made}
-    assert not any(work.doubts for work in works.values())
+    # try.zip and final.zip could as well be two people's.
+    assert [s.wrapping for s in made if works[s.id].doubts] == ["attempts told by date"]
 
 
 @pytest.mark.parametrize("wrapping", OF_CELLS)

@@ -145,7 +145,7 @@ def test_the_wrong_lessons_files_get_no_mark_rather_than_a_zero():
 
 
 def test_an_edition_without_an_answer_says_that_it_gives_no_follow_through(monkeypatch):
-    monkeypatch.setattr(marking_module, "_solutions", lambda: solutions_with([1, 2]))
+    monkeypatch.setattr(marking_module, "model_answers", lambda: solutions_with([1, 2]))
     uncached = marking_module.withheld_answers.__wrapped__
     monkeypatch.setattr(marking_module, "withheld_answers", uncached)
     modules = spoil(spoil(SOLVED, BUGS["append forgets size"]), BUGS["node without a value"])
