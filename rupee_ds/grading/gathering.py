@@ -27,6 +27,8 @@ MAX_FOLDER_DEPTH = 32
 MAX_MODULE = 1 * MIB
 MAX_NOTEBOOK = 32 * MIB
 MAX_CODE = 64 * MIB
+# The platforms' patterns are slow on long names, so only the first ones are tried.
+_NAMES_IN_A_SAMPLE = 50
 
 MANIFEST = "rupee-submission.json"
 PYTHON_ENDING = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
@@ -101,15 +103,12 @@ def may_hold_code(item: Item) -> bool:
     return bool(item.children or item.is_archive or is_code)
 
 
-def _refuse_a_download(items: list[Item], path: str) -> None:
+def _refuse_a_download(sample: list[str], path: str) -> None:
     """Taking a class for one student's attempts would give one mark and drop everyone else."""
-    platform, labels = read_labels([item.name for item in items if may_hold_code(item)])
+    platform, labels = read_labels(sample)
     ids, names = {each.id for each in labels.values()}, {each.name for each in labels.values()}
     if len(ids) > 1 and len(names) > 1:
-        raise Refused(
-            f"{path} is a {platform.title()} download of {len(ids)} students. Give it to "
-            "`rupee grade` by itself"
-        )
+        raise Refused(f"{path} is a {platform.title()} download of a class. Mark it by itself")
 
 
 class _Walk:
@@ -118,6 +117,7 @@ class _Walk:
         self.upload = 0
         self.allowance = Allowance(MAX_ENTRIES, MAX_UNPACKED)
         self.code_left = MAX_CODE
+        self.names_left = 10 * _NAMES_IN_A_SAMPLE
         self.archive_left = MAX_ARCHIVE
 
     def visit(self, item: Item, above: tuple[str, ...], depth: int, top: int) -> None:
@@ -154,7 +154,10 @@ class _Walk:
 
     def visit_all(self, items: list[Item], above: tuple[str, ...], depth: int, top: int) -> None:
         if above:
-            _refuse_a_download(items, "/".join(above))
+            named = [item.name for item in items if may_hold_code(item) and len(item.name) < 256]
+            sample = named[: min(self.names_left, _NAMES_IN_A_SAMPLE)]
+            self.names_left -= len(sample)
+            _refuse_a_download(sample, "/".join(above))
         names = {item.name for item in items}
         # A checkout of the course has answers in several places, and none is the student's.
         toolkit = _CHECKOUT if names & {"rupee_ds", "start.py"} else set()

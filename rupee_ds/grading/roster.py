@@ -125,6 +125,14 @@ def _id_key(text: str) -> str:
     return text.lstrip("0") if text.isdigit() else text.casefold()
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,_-]+", text.casefold())
+
+
+def _has_platform_id(person: Person, text: str) -> bool:
+    return not set(map(_id_key, _words(text))).isdisjoint(person.platform_ids.values())
+
+
 def _name_keys(name: str) -> set[str]:
     """The name squeezed as Canvas does it, with its words in each order that people use."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not "\u0300" <= c <= "\u036f")
@@ -153,17 +161,32 @@ def pair_up(students: Sequence[Named], people: Sequence[Person]) -> dict[str, Pe
         # Someone with another id of the same platform is someone else, whatever their name.
         return {person for person in found if student.platform not in person.platform_ids}
 
+    def by_word(student: Named) -> set[Person]:
+        words = {
+            _id_key(word) for word in _words(student.id) if len(word) >= _SHORTEST_ID_IN_A_NAME
+        }
+        # A username that is only a first name or a surname is in other people's file names too.
+        return {
+            person
+            for word in words
+            for person in by_id.get(word, ())
+            if word not in _words(person.name)
+            or set(_words(person.name)) <= set(_words(student.id))
+        }
+
     def by_listed_id(student: Named) -> set[Person]:
         found = unclaimed(student, by_id.get(_id_key(student.id), set()))
+        agreed = namesakes(student)
         if not student.platform:
-            words = re.split(r"[\s_-]+", student.id)
-            long_words = [_id_key(word) for word in words if len(word) >= _SHORTEST_ID_IN_A_NAME]
-            return found or {person for word in long_words for person in by_id.get(word, ())}
+            found = found or by_word(student)
+            if student.name == student.id:
+                return found
+            # The name came from another list, whose numbers may equal a platform's by chance.
+            return {p for p in found if p in agreed or not _has_platform_id(p, student.id)}
         # A list's own numbers may equal Canvas's or Moodle's by chance, so the name must agree.
         if student.platform == "blackboard":
             return found
         is_nameless = student.platform == "canvas"
-        agreed = namesakes(student)
         return {p for p in found if p in agreed or (is_nameless and p.name in p.ids)}
 
     pairs: dict[str, Person] = {}

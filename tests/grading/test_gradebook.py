@@ -218,3 +218,23 @@ def test_marks_are_scaled_whatever_the_points_row_is_called(tmp_path, label):
     path = saved(tmp_path, f"Student,ID,Section,Lists (12)\n{label},,,50\nGen,1,A,\n")
     filled, _ = fill(path, "canvas", {("1", "Gen"): 10})
     assert filled.endswith(b"Gen,1,A,25\n")
+
+
+@pytest.mark.parametrize(
+    ("student", "cells"),
+    [
+        (("Gamma Second", "Gamma Second"), ["", "10"]),
+        (("Gamma Third_hw", "Gamma Third_hw"), ["", ""]),
+        (("hw_gamma_first", "hw_gamma_first"), ["10", ""]),
+        (("hw_gsecond", "hw_gsecond"), ["", "10"]),
+        (("1", "1"), ["10", ""]),
+        # A roster gave the name, and its number 1 is not Canvas's number 1.
+        (("1", "Gamma Second"), ["", "10"]),
+        (("1", "Gamma Third"), ["", ""]),
+    ],
+)
+def test_an_id_that_fits_by_chance_fills_nobody_elses_cell(tmp_path, student, cells):
+    text = "Student,ID,SIS Login ID,Section,Lists (12)\n"
+    text += '"First, Gamma",1,gamma,A,\n"Second, Gamma",2,gsecond,A,\n'
+    filled, _ = fill(saved(tmp_path, text), "", {student: 10})
+    assert [line.split(",")[-1] for line in filled.decode().splitlines()[1:]] == cells

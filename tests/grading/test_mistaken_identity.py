@@ -61,7 +61,7 @@ def test_each_student_gets_one_row(tmp_path, names, layout, ids):
 def test_a_download_among_other_files_is_not_marked_as_one_student(tmp_path):
     download = zipped({"one_1_7_hw.zip": ZIP, "two_2_8_hw.zip": ZIP})
     works = read_all(write_tree(tmp_path, {"section.zip": download, "late.zip": ZIP}))
-    assert "Canvas download of 2 students" in works["section"].problem
+    assert "Canvas download of a class" in works["section"].problem
     assert works["late"].sources
 
 
