@@ -18,6 +18,7 @@ STATUS_WORDS = HEADLINES
 # Each status has a shape as well as a colour.
 STATUS_MARKS = {"pass": "✓", "fail": "✗", "todo": "○", "borrowed": "↪", "blocked": "◐"}
 CAPTIONS = {"before": "Before", "expected": "Expected", "actual": "After your code"}
+ONLY_CAPTION = "The example"
 
 
 def result_html(result: StepResult, *, style: bool = True, paste: bool = True) -> Markup:
@@ -38,6 +39,9 @@ def pictures_html(failure: Failure) -> Markup:
     """The before, expected and actual pictures side by side; empty where there are none."""
     drawn = comparison(failure.pictures) if failure.pictures else {}
     figures = [(label, Markup(drawn[key].svg)) for key, label in CAPTIONS.items() if key in drawn]
+    if len(figures) > 1 and len({svg for _, svg in figures}) == 1:
+        # Copies of one picture would send the reader looking for a difference.
+        figures = [(ONLY_CAPTION, figures[0][1])]
     return Markup(_macros().pictures(figures))
 
 

@@ -6,4 +6,9 @@ from pathlib import Path
 def joined(*patterns: str) -> str:
     """The files as one text, since a widget's module cannot import a file beside it."""
     files = (file for pattern in patterns for file in sorted(Path(__file__).parent.glob(pattern)))
-    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+    return "\n".join(file.read_text(encoding="utf-8") for file in files if _is_ours(file))
+
+
+def _is_ours(file: Path) -> bool:
+    # On some drives macOS puts a binary "._name.js" beside each file.
+    return not file.name.startswith(".")

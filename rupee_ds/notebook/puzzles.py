@@ -94,7 +94,10 @@ class PuzzleWidget(anywidget.AnyWidget):
     def _verdict(self, losing_move: str, let_go: list[str], changes: str) -> tuple[str, str]:
         board, count, par = self._board, len(self._moves), self._puzzle.par
         if not count:
-            return "", f"Choose what to change and what to point it at, then Run. Aim for {par}."
+            return "", (
+                "Choose what to change and what to point it at, then Run. "
+                f"It can be done in {par} assignments."
+            )
         if lost := board.lost():
             them = "it" if len(lost) == 1 else "them"
             return "bad", (

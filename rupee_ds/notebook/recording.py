@@ -219,4 +219,9 @@ def _variables(watched: Mapping[str, object], calls: list[Call]) -> list[tuple[s
                 continue
             if inspector.is_node(value) or all(value is not seen for _, seen in things):
                 things.append((f"{name} ({where})", value))
-    return [*things, *local.items()]
+    things += local.items()
+    blank = local.get("self")
+    if innermost.f_code.co_name == "__init__" and blank is not None and not is_drawable(blank):
+        # Such an object has no picture in which to watch it fill up.
+        things += [(f"self.{name}", value) for name, value in inspector.attributes(blank).items()]
+    return things

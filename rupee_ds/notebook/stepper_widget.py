@@ -82,6 +82,7 @@ class Stepper(anywidget.AnyWidget):
             "frames": frames,
             "start": start,
             "pictures": pictures,
+            "has_pictures": any(map(_has_picture, recording["frames"])),
             "listings": recording["listings"] if code else [],
             "printed": recording["printed"],
         }
@@ -94,6 +95,11 @@ class Stepper(anywidget.AnyWidget):
     def __repr__(self) -> str:
         # The default would put every picture in the notebook's file.
         return f"Stepper({self.recording['title'] if self.recording else ''})"
+
+
+def _has_picture(frame: Frame) -> bool:
+    shot = frame["snapshot"]
+    return bool(shot["nodes"] or shot["holders"] or shot["variables"])
 
 
 def _draw(frames: list[Frame]) -> list[Picture]:
@@ -117,11 +123,12 @@ def _view(frame: Frame, earlier: Frame, picture: Picture) -> dict[str, Any]:
     said = [f"{v} is now {text}." for v, text in new_values if frame["calls"] == earlier["calls"]]
     changes = " ".join([*picture.changes, *said])
     line = f"Line {frame['line']}"
+    quiet = f"{line} moves no arrow." if _has_picture(frame) else f"{line} has run."
     sentences = {
         "before": "Before the call.",
         "enter": f"{name} begins.",
         "resume": f"{name} is asked for another value, and goes on from where it paused.",
-        "line": f"{line}: {changes}" if changes else f"{line} moves no arrow.",
+        "line": f"{line}: {changes}" if changes else quiet,
         "yield": f"{line} yields {result}, and {name} pauses.",
         "return": " ".join(filter(None, [f"{line}:", changes, f"{name} returns {result}."])),
         "raise": f"{line} raises {result}",

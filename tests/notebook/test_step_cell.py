@@ -200,3 +200,10 @@ def test_only_a_cells_own_old_buttons_are_closed(run):
     first, other = run(step_cell(RIGHT), "a").row, run(step_cell(RIGHT), "b").row
     run(step_cell(RIGHT), "a")
     assert first.comm is None and other.comm is not None
+
+
+def test_three_equal_pictures_are_shown_as_one(run, workspace):
+    workspace.reset("chain_length")
+    ran = run(step_cell("def chain_length(node):\n    return 0", "chain_length"))
+    assert ran.html.count("<svg") == 1
+    assert "The example" in ran.html and "Expected" not in ran.html

@@ -281,3 +281,22 @@ def test_a_failure_that_cannot_be_repeated_says_so(folder):
         trace_failure(Failure(), folder)
     with pytest.raises(RupeeError, match="could not be set up: ZeroDivisionError"):
         trace_failure(Failure(setup="1 / 0", replay="1"), folder)
+
+
+def test_a_plain_object_is_seen_to_fill_up_with_no_empty_picture_beside_it():
+    class Domino:
+        def __init__(self, left, right):
+            print("making a domino")
+            self.left = left
+            self.right = right
+
+    film = trace(Domino, 6, 5).film
+    notes = [frame["note"] for frame in film["frames"]]
+    assert notes[1].endswith("has run.")
+    assert notes[2].endswith("self.left is now 6.")
+    assert "self.right is now 5." in notes[3]
+    assert not film["has_pictures"]
+
+
+def test_a_call_on_nodes_keeps_its_picture(items):
+    assert trace(items.reverse).film["has_pictures"]

@@ -15,6 +15,7 @@ from typing import Any
 import jinja2
 import nbformat
 from jupyter_server.base.handlers import JupyterHandler
+from tornado.ioloop import PeriodicCallback
 from tornado.web import authenticated
 from voila.app import Voila
 
@@ -87,6 +88,8 @@ class DemoServer(Voila):
         return range(port, port + n)
 
     def launch_browser(self) -> None:
+        # On Windows an idle event loop does not notice Ctrl-C.
+        PeriodicCallback(lambda: None, 500).start()
         if self.port != self.wanted_port:
             print(f"Port {self.wanted_port} is not free, so the demos use {self.port}.")
         print(f"The demos are at {self.connection_url}\nPress Ctrl-C to stop.", flush=True)

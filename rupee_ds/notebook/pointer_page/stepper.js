@@ -33,6 +33,7 @@ function codeLine(line, frame) {
       ...line.tokens.map(([colour, text]) => make("span", { class: `rp-t-${colour}` }, text)),
     ),
   );
+  row.style.setProperty("--rp-indent", row.lastChild.textContent.search(/\S|$/));
   if (ran) row.setAttribute("aria-current", "step");
   return row;
 }
@@ -148,6 +149,7 @@ function render({ model, el }) {
     root.hidden = !film.frames;
     if (root.hidden) return pause();
     tallest = 0;
+    root.classList.toggle("rp-code-only", !film.has_pictures);
     const lines = film.listings.flatMap((listing) => listing.lines);
     const lengths = lines.map(({ tokens }) => tokens.reduce((sum, [, t]) => sum + t.length, 0));
     root.style.setProperty("--rp-columns", Math.max(0, ...lengths));
