@@ -66,7 +66,7 @@ def _(bench: Bench) -> Iterator[Case]:
     hints=(
         "There are only three answers. Which cards get each one, and which side is the 10 on?",
         "You have already written `value`. Read it as `self.value`, with no brackets.",
-        "Deal with the ace first. Then one comparison of the value parts the tens from the fives.",
+        "Deal with the ace first. Then one comparison of the value decides between 5 and 10.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

@@ -139,7 +139,7 @@ def _(bench: Bench) -> Iterator[Case]:
     title="is_match accepts a set or a run",
     hints=(
         "You have two functions that each know one kind of match. How do they combine?",
-        "If `cards` is an iterator, the first function will use it up before the second sees it.",
+        "If `cards` is a generator, the first function will use it up before the second sees it.",
         "Copy the cards into a list. Return whether that list is a set or is a run.",
     ),
 )

@@ -75,9 +75,9 @@ def _(bench: Bench) -> Iterator[Case]:
         "instead?",
         "Look with `peek_from` and make every check first. Each card of the match must be in the "
         "hand or among the cards that would be taken.",
-        "Check the stage, the position, the match, that it holds the card at the position, and "
-        "that its cards are at hand. Then add all the taken cards to the hand, set `has_taken`, "
-        "and lay.",
+        "Check that a take is allowed now, then the position, the match, that it holds the chosen "
+        "card, and that each of its cards is held or taken. Then add all the taken cards to the "
+        "hand, set `has_taken`, and only then call `lay`.",
     ),
 )
 def _(bench: Bench) -> Iterator[Case]:

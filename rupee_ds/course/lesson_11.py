@@ -115,7 +115,7 @@ def _(bench: Bench) -> Iterator[Case]:
     title="position_counts tallies where each card lands",
     hints=(
         "In the order [2, 0, 1], which three cells of the table go up by one?",
-        "`enumerate` gives each position with its card. Every row must be a list of its own.",
+        "The card at a position is `order[position]`. Every row must be a list of its own.",
         "Build `size` rows of `size` zeros, making each row afresh. For each order, and each "
         "position in it, add 1 in that card's row at that position.",
     ),
