@@ -12,8 +12,15 @@ from ..course.making import CLASSES
 from .evidence import Evidence, Loop
 
 _NO_STRING = "returned non-string (type NoneType)"
-_NODE_AS_LIST = r"TypeError: .*'Node' (has no len|object is not (iterable|subscriptable))"
-_VALUE_AS_NODE = r"AttributeError: 'str' object has no attribute '(value|next)'"
+# Errors whose text alone shows the mistake.
+_OF_ERROR = {
+    r"should return None, not '\w*Error'": "returned-error",
+    r"'Node' (has no len|object is not (iterable|subscriptable))": "node-taken-for-list",
+    r"'[<>]=' not supported between instances of 'Card' and 'Card'": "only-less-than",
+    r"'slice'|\bslice\(": "no-slices",
+    r"name '(chain_length|last_node|insert_after|is_set|is_run)' is not defined": "not-imported",
+    r"'(Deck|Hand|River)'[\w ]+'(pop|push|append|insert|split|head)'": "pile-not-container",
+}
 _OF_CAUSE = {
     "recursion": "runaway-recursion",
     "prints": "endless-prints",
@@ -27,7 +34,8 @@ def name_mistake(evidence: Evidence) -> str:
     suspect = evidence.found.get("suspect", "")
     if suspect and _CONFIRMATIONS.get(suspect, lambda e: True)(evidence):
         return "return-in-loop" if _returns_in_loop(evidence) else str(suspect)
-    clue = next((mistake for mistake, fits in _CLUES.items() if fits(evidence)), "")
+    told = next((m for text, m in _OF_ERROR.items() if re.search(text, evidence.error)), "")
+    clue = told or next((mistake for mistake, fits in _CLUES.items() if fits(evidence)), "")
     if evidence.mistake == "returned-nothing" and _returned_expression(evidence):
         return clue
     return clue or evidence.mistake or _OF_CAUSE.get(evidence.cause, "")
@@ -54,6 +62,29 @@ def _ors_a_constant(e: Evidence) -> bool:
         and bool(either.values[1].value)
         for either in e.all(ast.BoolOp)
     )
+
+
+def _takes_a_value_for_a_node(e: Evidence) -> bool:
+    is_asked = re.search(r"'str' object has no attribute '(value|next)'", e.error)
+    return bool(is_asked) and any(e.last_line_is_in(loop) for loop in e.all(ast.For))
+
+
+def _compares_as_a_statement(e: Evidence) -> bool:
+    values = [statement.value for statement in e.all(ast.Expr)]
+    return any(isinstance(v, ast.Compare) and isinstance(v.ops[0], ast.Eq) for v in values)
+
+
+def _uses_what_sort_returns(e: Evidence) -> bool:
+    alone = [statement.value for statement in e.all(ast.Expr)]
+    used = [call for call in e.all(ast.Call) if call not in alone]
+    return "NoneType" in e.error and any(ast.unparse(c.func).endswith(".sort") for c in used)
+
+
+def _sets_another_containers_end(e: Evidence) -> bool:
+    foreign = {
+        f"self.{end}" for end in ("head", "tail", "top", "front", "back") if end not in e.fields
+    }
+    return e.never_sets_field and not foreign.isdisjoint(e.assigned())
 
 
 def _lacks_self_parameter(e: Evidence) -> bool:
@@ -226,13 +257,12 @@ _CONFIRMATIONS: dict[str, Callable[[Evidence], bool]] = {
 _CLUES: dict[str, Callable[[Evidence], bool]] = {
     "leftover-raise": lambda e: e.error.startswith("NotImplementedError") and _raised_here(e),
     "misspelt-init": _misspells_init,
-    "returned-error": lambda e: bool(re.search(r"should return None, not '\w*Error'", e.error)),
     "or-constant": _ors_a_constant,
     "missing-f": lambda e: e.is_quiet and "{self." in e.found.get("actual", ""),
-    "node-taken-for-list": lambda e: bool(re.match(_NODE_AS_LIST, e.error)),
-    "value-taken-for-node": lambda e: (
-        bool(re.match(_VALUE_AS_NODE, e.error)) and bool(e.all(ast.For))
-    ),
+    "value-taken-for-node": _takes_a_value_for_a_node,
+    "compared-not-assigned": _compares_as_a_statement,
+    "sort-returns-none": _uses_what_sort_returns,
+    "another-containers-name": _sets_another_containers_end,
     "walked-off-the-end": _returns_spent_walker,
     "self-parameter": _lacks_self_parameter,
     "self-forgotten": _forgets_self,

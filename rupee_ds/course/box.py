@@ -142,6 +142,11 @@ class Box:
         end: Any = getattr(self.find(), self.last) if self.last else None
         if is_node(end) and end.next is end:
             clause, mistake = f"{clause}; {show(end)} points at itself", "cycle"
+        elif is_as_it_was and self.want and is_node(end) and same(end.value, self.want[-1]):
+            if len(self.want) > len(held) > 0 and id(end) not in old:
+                mistake = "not-linked"
+            elif len(self.want) < len(held) and end is self.nodes[-2]:
+                mistake = "not-cut"
         first_should_move = not same(self.want[:1], self.values[:1])
         first_moved = not identical(nodes[:1], self.nodes[:1])
         field = self.first if first_should_move and not first_moved else ""

@@ -107,7 +107,7 @@ def _text(value: Any, depth: int) -> str:
     if name := card_name(value):
         return name[:20]
     if is_a(value, "Player") and type(getattr(value, "name", None)) is str:
-        return str(value.name[:40])
+        return f"<Player {value.name[:40]}>"
     if isinstance(value, type):
         return f"the class {value.__name__}"
     if kind in (FunctionType, MethodType):
