@@ -30,6 +30,8 @@ from rupee_ds.course import select_steps
 
 from . import nbgrader_peer
 
+assert sys.platform == "linux", "only Linux accounts for the CPU time of abandoned processes"
+
 PR_SET_CHILD_SUBREAPER = 36
 LIST_LESSONS = "3,6"
 ALL_LESSONS = "1,2,3,4,5,6,7,8,9,10"
@@ -95,7 +97,8 @@ def nbgrader_cost(students: Sequence[Generated], program: Path) -> Cost:
 
 def for_each_further(cost: Callable[[Sequence[Generated]], Cost], further: int) -> float:
     """The difference between two classes, which leaves out the start-up of either tool."""
-    few = 4
+    # Enough that every process has met a failing step, and so has loaded all that it needs.
+    few = 16
     students = generate(few + further, accidents=False)
     return (cost(students).cpu - cost(students[:few]).cpu) / further
 
@@ -129,7 +132,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     beside = commands.add_parser("nbgrader")
     beside.add_argument("program", type=Path, help="nbgrader, in an environment of its own")
-    beside.add_argument("--students", type=int, default=60)
+    beside.add_argument("--students", type=int, default=100)
     growth = commands.add_parser("scaling")
     growth.add_argument("--sizes", type=int, nargs="+", default=[300, 3000])
     growth.add_argument("--lessons", default=ALL_LESSONS)

@@ -7,6 +7,7 @@ import marshal
 import os
 import sys
 import time
+from importlib import import_module
 from typing import Any
 
 MEMORY_LIMIT = 512 * 2**20
@@ -44,6 +45,14 @@ class Channel:
         """Tell the parent that counted work goes on, so that a slow machine fails nobody."""
         if time.monotonic() - self._last_sent > _BEAT_SECONDS:
             self.send({})
+
+
+def main(module: str) -> None:
+    """Give this process over to the module's serve(channel)."""
+    serve = import_module(module).serve
+    channel = Channel()
+    channel.send({})
+    serve(channel)
 
 
 def _limit_resources() -> None:

@@ -7,17 +7,14 @@ import json
 import marshal
 import os
 import queue
-import shutil
-import subprocess
-import sys
-import tempfile
 import threading
 import time
 from typing import Any
 
 from ..errors import RupeeError
 from .channel import MEMORY_LIMIT
-from .isolation import TOOLKIT, Isolation
+from .isolation import Isolation
+from .launching import NewPython, Process
 
 # A child reports in as it works, so these bound one silent call, not a whole check.
 SILENT_CPU_SECONDS = 2.0
@@ -25,17 +22,6 @@ SILENT_IDLE_SECONDS = 4.0
 _POLL_SECONDS = 0.25
 _START_SECONDS = 120.0
 _LONGEST_MESSAGE = 8 * 2**20
-_BOOT = """import sys
-sys.path[0] = sys.argv[1]
-import rupee_ds
-del sys.path[0]
-from importlib import import_module
-module = import_module(sys.argv[2])
-from rupee_ds.checking.channel import Channel
-channel = Channel()
-channel.send({})
-module.serve(channel)
-"""
 
 
 class ChildDied(Exception):
@@ -53,28 +39,14 @@ class Child:
     """
 
     def __init__(
-        self, module: str, request: Any = None, isolation: Isolation | None = None
+        self,
+        module: str,
+        request: Any = None,
+        isolation: Isolation | None = None,
+        process: Process | None = None,
     ) -> None:
-        self._scratch = tempfile.mkdtemp(prefix="rupee-")
-        # A virtual environment's python is only a launcher on Windows, and is not needed here.
-        python = os.path.realpath(getattr(sys, "_base_executable", None) or sys.executable)
-        command = [python, "-S", "-s", "-X", "utf8", "-c", _BOOT, str(TOOLKIT.parent), module]
-        if isolation:
-            command = isolation.wrap(command, writable=[self._scratch])
-        kept = ("SYSTEMROOT", "PATH", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
-        environment = {name: os.environ[name] for name in kept if name in os.environ}
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            cwd=self._scratch,
-            # The order of a set can change a verdict.
-            env={**environment, "PYTHONHASHSEED": "0"},
-            # Ctrl-C is for the parent, which must not take it for a student's crash.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        """process is one that already serves the module, to use instead of starting one."""
+        self._process: Process = process or NewPython(module, isolation)
         self._token = os.urandom(12).hex().encode()
         self._messages: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._other_output = b""
@@ -94,7 +66,6 @@ class Child:
         self.close()
 
     def send(self, message: Any) -> None:
-        assert self._process.stdin
         data = marshal.dumps(message)
         # If the child has gone, the next receive says so.
         with contextlib.suppress(OSError):
@@ -110,12 +81,12 @@ class Child:
             try:
                 message = json.loads(line or b"")
             except (ValueError, RecursionError):
+                self._process.kill()  # It may only have closed its line.
                 raise ChildDied("crash") from None
             if message:
                 return dict(message)
 
     def close(self) -> None:
-        assert self._process.stdin and self._process.stdout
         with contextlib.suppress(OSError):
             self._process.stdin.close()
         # An idle child ends by itself, and only then does its CPU time reach the parent's account.
@@ -126,7 +97,6 @@ class Child:
         self._reader.join(_POLL_SECONDS * 4)
         if not self._reader.is_alive():
             self._process.stdout.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _await_start(self) -> None:
         """A child that cannot start is the machine's fault, and must never become a mark."""
@@ -137,7 +107,6 @@ class Child:
             raise RupeeError(f"the checker's process did not start: {detail[-600:]}")
 
     def _read(self) -> None:
-        assert self._process.stdout
         while line := self._process.stdout.readline(_LONGEST_MESSAGE):
             if line.startswith(self._token):
                 self._messages.put(line[len(self._token) :])

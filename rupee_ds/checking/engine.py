@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import closing, nullcontext
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
@@ -43,11 +43,7 @@ def check_sources(
     Without a worker, one is started that has no isolation.
     """
     steps = [get_step(step_id) for step_id in step_ids]
-    # A stub takes a lost module's place, so that its given code is there for the other modules.
-    runnable = {**_stubs(), **sources}
-    for name, text in sources.items():
-        if name in _stubs() and (not text.strip() or parse_module(text).refusal):
-            runnable[name] = _stubs()[name]
+    runnable = partial(_runnable_text, sources)
     with nullcontext(worker) if worker else closing(Worker()) as running:
         session = Session(runnable, None if seed is None else str(seed), stand_ins or {}, running)
         judge = _Judge(sources, session)
@@ -91,6 +87,13 @@ def _model_answers(step_ids: set[str], solution_sources: Mapping[str, str]) -> d
         if definition and not definition.is_stub:
             answers[step_id] = text
     return answers
+
+
+def _runnable_text(sources: Mapping[str, str], module: str) -> str | None:
+    """A stub takes a lost module's place, so that its given code is there for the others."""
+    text = sources.get(module)
+    is_lost = text is None or not text.strip() or parse_module(text).refusal
+    return _stubs().get(module, text) if is_lost else text
 
 
 @cache

@@ -10,7 +10,7 @@ import __future__
 import ast
 import warnings
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import CodeType
 from typing import Any, TypeVar
 
@@ -24,6 +24,9 @@ _Node = TypeVar("_Node", bound=ast.AST)
 _Function = (ast.FunctionDef, ast.AsyncFunctionDef)
 # These run through all of an argument without calling back into the student's code.
 _CONSUMERS = {"sum", "list", "tuple", "set", "sorted", "min", "max", "deque"}
+_Loop = (ast.For, ast.AsyncFor, ast.While)
+_REWRITTEN = {*_Function, *_Loop, ast.Call, ast.ExceptHandler, ast.comprehension, ast.Lambda}
+_NEVER_RUN = {"annotation", "returns", "type_comment", "type_params", "ctx", "attr", "op", "ops"}
 _LOAD = ast.Load()
 
 
@@ -104,6 +107,8 @@ def _begin_with(body: list[ast.stmt], index: int, name: str, *arguments: Any) ->
 
 def _count_work(tree: ast.Module, step_functions: dict[ast.AST, str]) -> None:
     for node in _walk(tree):
+        if type(node) not in _REWRITTEN:
+            continue
         if isinstance(node, ast.Call):
             _rewrite_call(node)
         elif isinstance(node, _Function):
@@ -112,7 +117,7 @@ def _count_work(tree: ast.Module, step_functions: dict[ast.AST, str]) -> None:
                 _begin_with(node.body, after_docstring, "enter", step_functions[node])
             else:
                 _begin_with(node.body, after_docstring, "tick")
-        elif isinstance(node, (ast.For, ast.AsyncFor, ast.While)):
+        elif isinstance(node, _Loop):
             if isinstance(node, ast.For) and all(map(_is_print, node.body)):
                 node.iter = _hook("printing", node, _hook("before_print", node), node.iter)
             _begin_with(node.body, 0, "tick")
@@ -125,19 +130,22 @@ def _count_work(tree: ast.Module, step_functions: dict[ast.AST, str]) -> None:
 
 
 def _walk(tree: ast.AST) -> list[ast.AST]:
-    """Every node that can hold code. ast.walk takes three times as long, for each student."""
-    nodes = [tree]
+    """Every node that can hold code that runs. ast.walk takes four times as long."""
+    nodes: list[Any] = [tree]
     for node in nodes:
-        for field in node._fields:
-            child = getattr(node, field, None)
-            if type(child) is list:
-                nodes += [item for item in child if isinstance(item, ast.AST)]
-            elif isinstance(child, ast.AST) and not isinstance(child, _LEAVES):
-                nodes.append(child)
+        for field in _code_fields(node.__class__):
+            child: Any = getattr(node, field, None)
+            for item in child if type(child) is list else (child,):
+                if _code_fields(item.__class__):
+                    nodes.append(item)
     return nodes
 
 
-_LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator)
+@cache
+def _code_fields(kind: type) -> tuple[str, ...]:
+    if not issubclass(kind, ast.AST) or kind in (ast.Name, ast.Constant):
+        return ()
+    return tuple(field for field in kind._fields if field not in _NEVER_RUN)
 
 
 def _is_print(statement: ast.stmt) -> bool:

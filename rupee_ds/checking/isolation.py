@@ -52,9 +52,17 @@ class Isolation:
         )
 
     def wrap(
-        self, command: Sequence[str], *, readable: _Paths = (), writable: _Paths = ()
+        self,
+        command: Sequence[str],
+        *,
+        readable: _Paths = (),
+        writable: _Paths = (),
+        sealed: bool = False,
     ) -> list[str]:
-        """The command, made to see only the system, Python, the toolkit and the given paths."""
+        """The command, made to see only the system, Python, the toolkit and the given paths.
+
+        sealed leaves it nowhere to write, and lets it make namespaces of its own.
+        """
         if not self.bubblewrap:
             return list(command)
         # --as-pid-1 keeps the child's CPU time in the parent's account.
@@ -67,4 +75,10 @@ class Isolation:
             words += ["--tmpfs", str(edition.SOLUTIONS)]
         for path in map(str, writable):
             words += ["--bind", path, path]
+        if sealed:
+            # Root may not map itself into a further namespace once it has dropped its powers.
+            words += ["--unshare-user", "--uid", "1", "--gid", "1", "--dir", "/scratch"]
+            hidden = [words[index + 1] for index, word in enumerate(words) if word == "--tmpfs"]
+            for path in (*hidden, "/dev", "/"):
+                words += ["--remount-ro", path]
         return [*words, "--", *command]

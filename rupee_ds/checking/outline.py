@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from .repair import plain_characters, spaces_for_tabs, try_parse
 from .salvage import Broken, indent_of, salvage
@@ -45,9 +45,12 @@ class ParsedModule:
     # True if Python would refuse the text, even where every function in it proved whole.
     is_salvaged: bool = False
 
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
     def line(self, number: int | None) -> str:
-        lines = self.text.split("\n")
-        return lines[number - 1].strip() if number and number <= len(lines) else ""
+        return self.lines[number - 1].strip() if number and number <= len(self.lines) else ""
 
     def name_at(self, line: int) -> str:
         """The function or method that holds the line, as "LinkedList.append", or ""."""
@@ -85,7 +88,7 @@ class ParsedModule:
         )
         if error and error.name == step_id:
             start, end = error.start, error.end
-        lines = self.text.split("\n")[start - 1 : end]
+        lines = self.lines[start - 1 : end]
         borrowed = any(BORROWED_MARK in line for line in lines)
         return Definition(start, end, indent_of(lines[0]), None if error else node, borrowed, error)
 
@@ -111,7 +114,7 @@ def _is_setter(node: DefinitionNode) -> bool:
 
 def is_stub(node: DefinitionNode) -> bool:
     """Whether nothing is there but docstrings and `raise NotImplementedError`."""
-    body = node.body[ast.get_docstring(node) is not None :]
+    body = node.body[ast.get_docstring(node, clean=False) is not None :]
     if isinstance(node, ast.ClassDef):
         # Salvage opens a class with a `pass` of its own.
         body = [member for member in body if not isinstance(member, ast.Pass)]

@@ -15,6 +15,8 @@ from .outline import DefinitionNode, ParsedModule, is_stub, parse_module
 from .results import Failure, Status
 from .source import module_file
 
+NOT_BEGUN = "Write your code in place of `raise NotImplementedError`."
+
 
 class Reading(NamedTuple):
     status: Status
@@ -44,9 +46,7 @@ def read_step(step: Step, text: str | None) -> Reading | None:
             f"stub at line {definition.start} replaces it."
         )
         return _failed(parsed, sentence, "defined-twice", definition.start)
-    return _astray(step, parsed) or Reading(
-        "todo", "Write your code in place of `raise NotImplementedError`.", definition.start
-    )
+    return _astray(step, parsed) or Reading("todo", NOT_BEGUN, definition.start)
 
 
 def why_missing(step: Step, parsed: ParsedModule, problems: Mapping[int, str]) -> Reading:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["pass", "fail", "todo", "borrowed", "blocked"]
@@ -65,10 +65,9 @@ class StepResult:
     failure: Failure | None = None
 
     def to_json(self, *, detail: bool = False) -> dict[str, Any]:
-        data = asdict(self) if detail else dict(vars(self))
-        if not detail:
-            del data["failure"]
-        return data
+        data = dict(vars(self))
+        failure = data.pop("failure")
+        return {**data, "failure": failure and dict(vars(failure))} if detail else data
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> StepResult:

@@ -55,7 +55,7 @@ class _AnnouncedPackage(FencedPackage):
         self.runner = runner
 
     def before_statement(self, module: str, line: int) -> None:
-        if (module, line) not in self.runner.survived:
+        if self.runner.announces and (module, line) not in self.runner.survived:
             self.runner.survived.add((module, line))
             self.runner.is_loading = True
             self.runner.channel.send({"loading": [module, line]})
@@ -82,10 +82,12 @@ class ChildRunner:
         self._code: dict[str, Compiled | None] = {}
         self.restart()
 
-    def restart(self, fatal: dict[str, str] | None = None) -> None:
+    def restart(self, fatal: dict[str, str] | None = None, announces: bool = False) -> None:
         """Load the modules afresh, so that no step's verdict depends on the steps before it."""
         self.package = _AnnouncedPackage(self)
         self.fatal = fatal or {}
+        # Whether the parent is told of each step and top-level statement that is begun.
+        self.announces = announces
         self._announced: set[str] = set()
         self.meter.entered = set()
         random.seed(0)
@@ -171,7 +173,7 @@ class ChildRunner:
     def _entering(self, step_id: str) -> None:
         if step_id in self.fatal:
             self.meter.halt(self.fatal[step_id])
-        if step_id not in self._announced:
+        if self.announces and step_id not in self._announced:
             self._announced.add(step_id)
             self.channel.send({"entered": step_id})
 

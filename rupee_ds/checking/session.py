@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..course import Step, get_step
@@ -10,6 +10,7 @@ from .child import Child, ChildDied
 from .instrument import compile_module
 from .isolation import Isolation
 from .meter import CAUSES
+from .nursery import forked_worker
 from .package import Compiled
 from .source import module_file
 
@@ -34,7 +35,9 @@ class Worker:
 
     @property
     def child(self) -> Child:
-        self._child = self._child or Child(_WORKER, isolation=self.isolation)
+        if self._child is None:
+            process = forked_worker(_WORKER, self.isolation)
+            self._child = Child(_WORKER, isolation=self.isolation, process=process)
         return self._child
 
     def close(self) -> None:
@@ -46,12 +49,12 @@ class Worker:
 class Session:
     def __init__(
         self,
-        sources: Mapping[str, str],
+        text_of: Callable[[str], str | None],
         seed: str | None,
         stand_ins: Mapping[str, str],
         worker: Worker,
     ) -> None:
-        self.sources = sources
+        self.text_of = text_of
         self.seed = seed
         self.stand_ins = stand_ins
         self.worker = worker
@@ -63,6 +66,8 @@ class Session:
         self._fatal: dict[str, str] = {}
         self._begun: set[str] = set()
         self._has_asked = False
+        # Announcing its progress slows a worker, so it does so only once one has died.
+        self._has_died = False
 
     def run(self, step: Step) -> Run:
         if step.id not in self.runs:
@@ -79,6 +84,9 @@ class Session:
             except ChildDied as death:
                 cause = death.cause
             self.worker.close()
+            if not self._has_died:
+                self._has_died = True
+                continue
             if progress.loading and len(self._skipped) < _MOST_SKIPPED_LINES:
                 self._skipped.add(progress.loading)
                 self.problems[progress.loading] = CAUSES[cause]
@@ -98,8 +106,14 @@ class Session:
         child = self.worker.child
         child.patience = 1.0
         working = [step_id for step_id, run in self.runs.items() if not run.failures]
-        request = {"step": step.id, "lesson": step.lesson, "seed": self.seed}
-        child.send({**request, "fatal": avoided, "working": working, "new": not self._has_asked})
+        request: dict[str, Any] = {
+            "step": step.id,
+            "lesson": step.lesson,
+            "seed": self.seed,
+            "working": working,
+        }
+        request.update(fatal=avoided, announces=self._has_died, new=not self._has_asked)
+        child.send(request)
         self._has_asked = True
         if step.module:
             self._compile(step.module)  # while a new worker starts
@@ -118,15 +132,16 @@ class Session:
                 return Run(message["failures"], message["missing"])
 
     def _compile(self, module: str) -> Compiled | None:
-        if module not in self.sources:
+        text = self.text_of(module)
+        if text is None:
             return None
         return compile_module(
             module,
-            self.sources[module],
+            text,
             module_file(module),
             stand_ins=tuple(
-                (step_id, text)
-                for step_id, text in sorted(self.stand_ins.items())
+                (step_id, model)
+                for step_id, model in sorted(self.stand_ins.items())
                 if get_step(step_id).module == module
             ),
             skipped_lines=frozenset(line for name, line in self._skipped if name == module),

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
-from ..course import lesson_steps
+from ..course import all_steps, lesson_steps
 from ..course.bench import Bench, Mismatch
 from ..course.box import Finding
 from ..course.operations import is_too_slow
@@ -23,6 +24,12 @@ _CASES_TO_PROVE_A_HUNCH = 40
 _MOST_TRACED_WORK = 200_000
 
 
+def warm_up() -> None:
+    """Import all that a worker may need, in a nursery that forks many."""
+    all_steps()
+    import_module(f"{__package__}.sketches")
+
+
 def serve(channel: Channel) -> None:
     # Cases make many nodes and almost no cycles, so frequent collections would find nothing.
     gc.freeze()
@@ -35,7 +42,7 @@ def serve(channel: Channel) -> None:
             step = next(s for s in lesson_steps(request["lesson"]) if s.id == request["step"])
         if request["new"]:
             runner.forget_code()
-        runner.restart(request["fatal"])
+        runner.restart(request["fatal"], request["announces"])
         failures = _StepRun(step, runner, fence, request["seed"]).failures(set(request["working"]))
         package = runner.package
         problems = [[*place, text] for place, text in package.problems.items()]

@@ -12,7 +12,7 @@ from .box import Box, Finding
 from .hoards import find_hoard
 from .runner import BUDGET
 from .step import Case
-from .values import same
+from .values import identical, same
 
 Values = list[Any]
 Arguments = Callable[[Values], Iterable[tuple[Any, ...]]]
@@ -25,7 +25,7 @@ COST_BUDGET = 2_000_000
 _LINEAR_GROWTH = 14
 _SPARE_WORK = 8
 _SPARE_BYTES = 1000
-_SEQUENCES, _SEQUENCE_LENGTH = 2, 24
+_SEQUENCE_LENGTH = 36
 
 
 class Operation(NamedTuple):
@@ -80,6 +80,9 @@ def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ())
     """earlier are methods that are taught before this one, to mix into the sequences."""
     for values, suspect in shapes():
         for arguments in operation.arguments(values):
+            # An index is refused for the size alone, so the plain shapes have tried that.
+            if suspect and arguments and _is_far_out(operation, values, arguments[0]):
+                continue
             yield partial(_one_call, bench, operation, values, arguments, suspect)
     if operation.call.count("{}") and operation.arguments is new_value:
         for values in ([], ["a"]):
@@ -94,8 +97,12 @@ def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ())
     for which in range(len(list(operation.arguments(list(range(SMALL)))))):
         yield partial(_costs, bench, operation, which)
     for seed in bench.seeds:
-        for number in range(_SEQUENCES):
-            yield partial(_sequence, bench, operation, earlier, f"{seed} {operation.call} {number}")
+        yield partial(_sequence, bench, operation, earlier, f"{seed} {operation.call}")
+
+
+def _is_far_out(operation: Operation, values: Values, argument: Any) -> bool:
+    is_index = type(argument) is int and operation.arguments is not new_value
+    return is_index and not operation.searches and not 0 <= argument <= len(values)
 
 
 def perform(
@@ -113,7 +120,7 @@ def perform(
         bench.suspect = suspect
         bench.inspect()
         return
-    box.want = box.values if same(after, box.values) else after
+    box.want = box.values if identical(after, box.values) else after
     actual = bench.call(operation.call, *arguments, **limits)
     is_right = not operation.returns or same(actual, result)
     if is_right and not operation.then and (sound := box.sound_nodes()) is not None:

@@ -118,7 +118,7 @@ def take_cells(
             never_run.add(step_id)
         else:
             notes.append(
-                f"{step_id} differs between its cell and {module}.py. The module counts, as it "
+                f"{step_id} differs between its cell and {module}.py. The file counts, as it "
                 "does in every check."
             )
     if guess:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from ..checking.reading import NOT_BEGUN
 from ..checking.results import StepResult
 from ..course import LESSONS
 from ..drawing.feedback_html import pictures_html, result_html, stylesheet, templates
@@ -49,7 +50,7 @@ class _Lesson(NamedTuple):
 def _lesson(number: int, steps: list[StepResult], differences: Mapping[str, str]) -> _Lesson:
     lesson = _Lesson(number, steps, {}, [])
     for step in steps:
-        is_plain = step.status == "pass" or (step.status, step.message) == ("todo", "Not begun.")
+        is_plain = step.status == "pass" or step.message == NOT_BEGUN
         if is_plain and step.id not in differences:
             lesson.together.setdefault(step.status, []).append(step)
         else:

@@ -24,6 +24,8 @@ class StepCell(NamedTuple):
 
 
 def split_magic(source: str) -> StepCell | None:
+    if "%%step" not in source:
+        return None
     source = source.replace("\r\n", "\n")
     found = _MAGIC.match(source)
     return StepCell(found[1], source[found.end() :]) if found else None
@@ -49,7 +51,10 @@ def dump_notebook(notebook: Notebook) -> bytes:
 
 def source_of(cell: dict[str, Any]) -> str:
     source = cell.get("source", "")
-    return "".join(map(str, source)) if isinstance(source, list) else str(source)
+    try:
+        return "".join(source) if isinstance(source, list) else str(source)
+    except TypeError:
+        return "".join(map(str, source))
 
 
 def cells_of(notebook: Notebook, kind: str | None = "code") -> Iterator[dict[str, Any]]:

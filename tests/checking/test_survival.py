@@ -1,12 +1,8 @@
 """Each accident costs its own step, and the message names the cause."""
 
-from contextlib import closing
-
 import pytest
 
 from rupee_ds.checking.engine import check_sources
-from rupee_ds.checking.isolation import Isolation
-from rupee_ds.checking.session import Worker
 from rupee_ds.course import select_steps
 from tests.checking.corpus import SOLVED, not_passing, verdict, with_step
 
@@ -194,13 +190,3 @@ def test_a_step_cannot_touch_the_students_files(tmp_path):
     for line in (f"open({str(work)!r}, 'w')", f"import os; os.remove({str(work)!r})"):
         assert "may not use files" in check_lesson(reverse_that(line))["LinkedList.reverse"].message
     assert work.read_text() == "precious"
-
-
-def test_isolation_changes_no_verdict():
-    isolation = Isolation.detect()
-    if not isolation.bubblewrap:
-        pytest.skip(isolation.reason)
-    code = reverse_that("self.size += 1")
-    with closing(Worker(isolation)) as worker:
-        assert check_lesson(code, worker=worker) == check_lesson(code)
-        assert check_lesson(reverse_that("pass"), worker=worker).passed

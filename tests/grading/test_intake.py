@@ -230,7 +230,7 @@ def test_a_written_step_counts_over_its_cell(tmp_path):
     cell = "%%step last_node\ndef last_node(node):\n    return 'typed later'\n"
     work = only_work(tmp_path, {**as_files(NODE), "02_nodes.ipynb": notebook([cell])})
     assert work.sources == NODE
-    assert "The module counts" in work.notes[0]
+    assert "The file counts" in work.notes[0]
 
 
 def test_of_several_cells_the_last_usable_one_counts(tmp_path):

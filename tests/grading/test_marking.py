@@ -123,13 +123,15 @@ def test_secret_cases_catch_an_answer_that_fits_only_the_usual_ones():
 
 
 def test_every_process_of_a_marking_goes_through_the_isolation(monkeypatch):
-    wrapped, started = [], []
-    wrap, start = Isolation.wrap, Child.__init__
-    Isolation.detect()
-    monkeypatch.setattr(Isolation, "wrap", lambda *a, **k: wrapped.append(1) or wrap(*a, **k))
-    monkeypatch.setattr(Child, "__init__", lambda *a, **k: started.append(1) or start(*a, **k))
+    isolations, start = [], Child.__init__
+
+    def noting(child, module, **options):
+        isolations.append(options["isolation"])
+        start(child, module, **options)
+
+    monkeypatch.setattr(Child, "__init__", noting)
     marked(as_files(spoil(SOLVED, BUGS["node without a value"])), 2, secret="generated")
-    assert len(wrapped) == len(started) > 0
+    assert set(isolations) == {Isolation.detect()}
 
 
 def test_a_missing_module_earns_nothing_but_blocks_nothing():
