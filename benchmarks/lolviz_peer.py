@@ -25,8 +25,9 @@ def cpu_seconds() -> float:
     if sys.platform == "win32":
         # Windows does not report a child's CPU time.
         return time.perf_counter()
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    else:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
 
 
 def median_seconds(action: Callable[[], object], repeats: int = 30) -> float:

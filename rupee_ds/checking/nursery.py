@@ -52,7 +52,6 @@ class _Forked:
     stdout: IO[bytes]
 
     def __init__(self, nursery: _Nursery) -> None:
-        assert sys.platform == "linux"
         self.nursery = nursery
         self.pid = nursery.process.pid
         their_input, our_output = os.pipe()
@@ -60,7 +59,8 @@ class _Forked:
         self.stdin, self.stdout = open(our_output, "wb"), open(our_input, "rb")
         nursery.is_busy = True
         try:
-            socket.send_fds(nursery.control, [READY], [their_input, their_output])
+            if sys.platform == "linux":  # as it always is where bubblewrap works
+                socket.send_fds(nursery.control, [READY], [their_input, their_output])
         finally:
             os.close(their_input)
             os.close(their_output)
