@@ -93,7 +93,7 @@ def test_allowing_an_illegal_move_is_a_bug(tmp_path):
     "module, old, new, step",
     [
         ("game", "laid - self.hand.points()", "laid", "Player.score"),
-        ("game", "top = max(", "top = min(", "Round.winners"),
+        ("game", "== max(scores)", "== min(scores)", "Round.winners"),
         ("game", "options.append(position)", "pass", "Round.river_options"),
         ("game", "len(player.hand) == 0", "len(player.hand) < 6", "Round.is_over"),
         ("hand", "insert(index, card)", "append(card)", "Hand.add"),
