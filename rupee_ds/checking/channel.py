@@ -13,6 +13,8 @@ from typing import Any
 MEMORY_LIMIT = 512 * 2**20
 # Only a child whose parent has gone ever gets this far.
 _CPU_SECONDS = 1800
+# What a nursery says when it can fork another worker.
+READY = b"+"
 _BEAT_SECONDS = 0.2
 
 

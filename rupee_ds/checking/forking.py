@@ -14,23 +14,22 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 
+from . import channel
+
 assert sys.platform == "linux"
 
-_READY = b"+"
 _NEW_MOUNTS, _NEW_IPC, _NEW_USER, _NEW_PIDS = 0x20000, 0x8000000, 0x10000000, 0x20000000
 _LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def main(module: str) -> None:
-    from . import channel
-
     import_module(module).warm_up()
     control = socket.socket(fileno=os.dup(0))
     # Some systems allow no namespace inside another. Leaving makes the parent start each worker.
     if _run_apart(lambda: None, control, []) != 0:
         return
     while True:
-        control.sendall(_READY)
+        control.sendall(channel.READY)
         _, pipes, _, _ = socket.recv_fds(control, 1, 2)
         if not pipes:
             os._exit(0)

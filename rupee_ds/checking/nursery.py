@@ -14,11 +14,11 @@ import sys
 import threading
 from typing import IO
 
+from .channel import READY
 from .isolation import Isolation
 from .launching import Process, python_command, start
 
 _START_SECONDS = 120
-READY = b"+"
 
 
 class _Nursery:

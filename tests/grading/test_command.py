@@ -14,6 +14,7 @@ from examples.generator.wrappings import zipped
 from rupee_ds import __version__
 from rupee_ds.cli import main
 from rupee_ds.grading import run
+from rupee_ds.grading.choosing import stubs
 from rupee_ds.grading.jobs import Job, recover
 from rupee_ds.grading.marking import Scheme
 from rupee_ds.grading.out_folder import OutFolder
@@ -231,3 +232,10 @@ def test_results_of_a_newer_format_are_left_alone(folder, capsys):
     assert main(["grade", str(folder / "in"), "--out", str(folder / "out")]) == 2
     assert "format 2" in capsys.readouterr().err
     assert (folder / "out" / "results.json").read_bytes() == newer
+
+
+def test_steps_that_are_not_begun_share_one_line_of_the_page(tmp_path):
+    path = write_class(tmp_path / "class", one=stubs(), two=SOLVED)
+    grade(path, tmp_path / "out", "--lessons", "5", "--jobs", "1")
+    page = page_of(tmp_path, "one")
+    assert page.count("To do") == 1 and "NotImplementedError" not in page
