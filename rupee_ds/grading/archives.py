@@ -39,10 +39,21 @@ STATE_FOLDER = ".marking"
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 _UTF8_NAMES = 0x800
 _ENCRYPTED = 0x1
+# Windows writes a zip's names in one of these, and does not say which.
+_WINDOWS_ENCODINGS = (
+    *("cp850", "cp852", "cp857", "cp866", "cp737", "cp862", "cp720", "cp775", "cp874"),
+    *("cp932", "gbk", "cp949", "cp950"),
+)
+# Stands for a backslash that is the second byte of a character, as in Japanese and Chinese.
+_HALF_CHARACTER = "\uff3c"
 
 
 class Refused(RupeeError):
     """A submission is past a limit, or reaches outside its folder."""
+
+
+class Unopenable(zipfile.BadZipFile):
+    """What is wrong is the whole zip, though it shows only when a file in it is opened."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +116,13 @@ def tidy_name(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode("utf-8", "replace").decode("utf-8"))
 
 
+def other_readings(name: str) -> Iterator[str]:
+    """What a name may have been, if it came garbled out of a zip that Windows wrote."""
+    for encoding in _WINDOWS_ENCODINGS:
+        with suppress(UnicodeError):
+            yield name.replace(_HALF_CHARACTER, "\\").encode("cp437").decode(encoding)
+
+
 def from_disk(path: Path, skip: Path | None = None) -> Item:
     """The file or folder at path, without the folder skip. Links are reported, not followed."""
     name = tidy_name(path.name)
@@ -148,11 +166,7 @@ def _announced_entries(file: IO[bytes]) -> int:
 
 def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Item]:
     for info in archive.infolist():
-        name = info.filename
-        if not info.flag_bits & _UTF8_NAMES:
-            # macOS writes UTF-8 without saying so.
-            with suppress(UnicodeError):
-                name = name.encode("cp437").decode("utf-8")
+        name = _name_in_zip(info)
         opener = partial(_open_in_zip, archive, info)
         if stat.S_ISLNK(info.external_attr >> 16):
             target = "/"
@@ -166,12 +180,27 @@ def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Item]:
             yield Item(name, info.file_size, saved, opener)
 
 
+def _name_in_zip(info: zipfile.ZipInfo) -> str:
+    if info.flag_bits & _UTF8_NAMES:
+        return info.filename
+    try:
+        # macOS writes UTF-8 without saying so.
+        return info.filename.encode("cp437").decode("utf-8")
+    except UnicodeEncodeError:
+        return info.filename
+    except UnicodeDecodeError:
+        # Splitting inside a character would put two students into one folder.
+        if re.search(r"(^|[\x00-\x7f])\\", info.orig_filename):
+            return info.filename
+        return info.orig_filename.replace("\\", _HALF_CHARACTER)
+
+
 def _open_in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.flag_bits & _ENCRYPTED:
-        raise zipfile.BadZipFile("the zip has a password")
+        raise Unopenable("it has a password")
     # With the other methods, zipfile puts no bound on what one read unpacks.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("the zip is compressed by a method other than Deflate")
+        raise Unopenable("it is compressed by a method other than Deflate")
     return archive.open(info)
 
 

@@ -37,11 +37,22 @@ def is_unwritten(module_text: str, step_id: str) -> bool:
     return definition is None or definition.is_stub
 
 
+def looks_older(file: File, other: File) -> bool:
+    return naming.old_marks(file.parts) > naming.old_marks(other.parts)
+
+
 def unclear_choice(rivals: Sequence[File]) -> str:
     """A doubt, if differing answers are not plainly versions of the first one, which counts."""
     used = rivals[0]
-    peers = [f for f in rivals[1:] if f.depth == used.depth and not naming.looks_old(f.parts)]
-    strangers = [f for f in peers if _kind(f) != _kind(used)]
+    peers = [f for f in rivals[1:] if f.depth == used.depth and not looks_older(f, used)]
+    # Only the name my_rupee/ says whether the work went on in a copy or in its original.
+    unsure = slice(-2 if in_package(used) else None)
+    strangers = [
+        f
+        for f in peers
+        if _kind(f) != _kind(used)
+        or naming.copy_marks(f.parts[unsure]) != naming.copy_marks(used.parts[unsure])
+    ]
     if not strangers and len(peers) < _MOST_ATTEMPTS:
         return ""
     return (
@@ -75,11 +86,12 @@ def last_first(files: Iterable[File], is_begun: Callable[[File], bool]) -> list[
         return (
             any(map(is_begun, inside)),
             max(file.upload for file in inside),
-            not naming.looks_old(folder),
+            -naming.old_marks(folder),
             # An archive was made from the files around it, or before a file sent to mend it.
             -inside[0].depth,
             in_package(inside[0]),
             newest[naming.series(folder)],
+            -naming.copy_marks(folder),
             -len(folder),
             naming.numbers(folder),
             folder,
@@ -90,10 +102,11 @@ def last_first(files: Iterable[File], is_begun: Callable[[File], bool]) -> list[
         return (
             # The student's own checks ran the file with the exact name.
             in_package(file) and file.name == f"{module}.py" and is_begun(file),
-            module is not None,
             is_begun(file),
+            module is not None,
             file.upload,
-            not naming.looks_old((file.name,)),
+            -naming.old_marks((file.name,)),
+            -naming.copy_marks((file.name,)),
             naming.numbers((file.name,)),
             file.name,
         )

@@ -14,7 +14,16 @@ from tempfile import TemporaryFile, gettempdir
 
 from ..checking.source import PACKAGE
 from ..errors import RupeeError
-from .archives import DAMAGE, Allowance, Item, Refused, is_absolute, is_clutter, list_archive
+from .archives import (
+    DAMAGE,
+    Allowance,
+    Item,
+    Refused,
+    Unopenable,
+    is_absolute,
+    is_clutter,
+    list_archive,
+)
 from .platforms import read_labels
 
 MIB = 2**20
@@ -141,6 +150,9 @@ class _Walk:
                 self.visit_archive(item, parts, depth + 1)
             else:
                 self.read(item, parts, depth)
+        except Unopenable as error:
+            archive = "/".join(parts[:top]) if depth else "The download"
+            self.found.doubts.append(f"{archive} could not be read: {error}.")
         except DAMAGE as error:
             # This is no fault of the student's, and marking the rest could give a wrong mark.
             if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):

@@ -164,9 +164,10 @@ def _may_be_a_student(item: Item, levels: int = 3) -> bool:
 
 
 def _is_one_submission(items: list[Item]) -> bool:
-    if {".rupee", MANIFEST, "rupee_ds"} & {item.name for item in items}:
+    if {".rupee", "rupee_ds"} & {item.name for item in items}:
         return True
-    own = [item.name for item in items if _is_own_work(item)]
+    # A manifest is also what is left of unzipping one student's work among the others'.
+    own = [item.name for item in items if item.name == MANIFEST or _is_own_work(item)]
     others = [item.name for item in items if _may_be_a_student(item)] if own else []
     if len(others) > 1:
         raise RupeeError(

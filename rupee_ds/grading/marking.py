@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import platform
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
@@ -80,13 +81,14 @@ def mark(found: Gathered, scheme: Scheme) -> tuple[Marking, Work]:
     marking = Marking([], work.problem, work.notes, work.doubts)
     marking.sha256 = found.sha256 if found.files else ""
     modules = {module for step_id in scheme.step_ids if (module := get_step(step_id).module)}
-    missing = ", ".join(f"{module}.py" for module in sorted(modules - set(work.sources)))
+    missing = _not_handed_in(scheme.step_ids, work)
+    listed = ", ".join(missing)
     if not work.problem and modules and modules.isdisjoint(work.sources):
-        marking.problem = f"None of the modules that are being marked was handed in: {missing}."
+        marking.problem = f"None of the modules that are being marked was handed in: {listed}."
     if marking.problem:
         return marking, work
     if missing:
-        marking.doubts.append(f"Not handed in, and so marked as not begun: {missing}.")
+        marking.doubts.append(f"Not handed in, and so marked as not begun: {listed}.")
 
     sources = work.package()
     with closing(Worker(scheme.isolation)) as worker:
@@ -96,12 +98,20 @@ def mark(found: Gathered, scheme: Scheme) -> tuple[Marking, Work]:
     marking.steps = final.steps
     marking.notes += final.notes
     for step in final.steps:
-        if difference := _difference(seen[step.id], first[step.id], step):
+        if difference := _difference(seen[step.id], first[step.id], step, work):
             marking.differences[step.id] = difference
+    blockers = [name for step in final.steps for name in step.blocked_by]
+    if needed := [name for name in _not_handed_in(blockers, work) if name not in missing]:
+        marking.doubts.append(f"Not handed in, so a step stays blocked: {', '.join(needed)}.")
     if all(step.status == "todo" for step in final.steps):
         marking.doubts.append("No step that is being marked was begun. Is this the right file?")
     marking.own_code = own_code(work.sources, scheme.step_ids)
     return marking, work
+
+
+def _not_handed_in(step_ids: Iterable[str], work: Work) -> list[str]:
+    modules = {module for step_id in step_ids if (module := get_step(step_id).module)}
+    return [f"{module}.py" for module in sorted(modules - set(work.sources))]
 
 
 def _as_the_student_saw(
@@ -116,8 +126,8 @@ def _as_the_student_saw(
     return seen
 
 
-def _difference(seen: StepResult, first: StepResult, final: StepResult) -> str:
-    blockers = _listed(first.blocked_by or seen.blocked_by)
+def _difference(seen: StepResult, first: StepResult, final: StepResult, work: Work) -> str:
+    blockers = first.blocked_by or seen.blocked_by
     if final.status == "blocked":
         if get_step(final.id).module is None:
             why = "This check runs your whole game, so no model answer stands in for a step."
@@ -133,10 +143,12 @@ def _difference(seen: StepResult, first: StepResult, final: StepResult) -> str:
         return why
     if seen.status == "blocked":
         outcome = "passes, so it earns its points" if final.status == "pass" else "still fails"
-        return (
-            f"Your own check showed it as blocked by {blockers}. With the model answer standing "
-            f"in for that, it {outcome}."
-        )
+        # The student's own check had the modules that they kept back.
+        if missing := _not_handed_in(blockers, work):
+            cause = f"It is blocked by {_listed(blockers)} ({', '.join(missing)} did not come)"
+        else:
+            cause = f"Your own check showed it as blocked by {_listed(blockers)}"
+        return f"{cause}. With the model answer standing in for that, it {outcome}."
     if seen.status == "pass" and final.status != "pass":
         return "It passed your own check, but fails one of the extra cases used in marking."
     return ""

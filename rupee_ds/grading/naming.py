@@ -15,6 +15,7 @@ _COPY_MARK = re.compile(
 )
 _ENDINGS = re.compile(r"(\.(zip|tar|tgz|gz|bz2|xz|py|ipynb|txt|json))+$", re.IGNORECASE)
 _OLD = re.compile(r"(?<![a-z])(old|backups?|bak|solutions)(?![a-z])")
+_COPY = re.compile(r"(?<![a-z])copy(?![a-z])")
 _TOP_LEVEL_NAME = re.compile(r"^(?:class|def) +(\w+)", re.MULTILINE)
 
 
@@ -77,7 +78,7 @@ def module_defined(text: str) -> str | None:
 
 def series(parts: tuple[str, ...]) -> str:
     """What "hw.zip", "hw (1).zip" and "hw-2.zip" have in common."""
-    return re.sub(r"copy|v?\d+", "", squeeze("".join(map(stem, parts))))
+    return re.sub(r"v?\d+", "", squeeze("".join(map(stem, parts))))
 
 
 def numbers(parts: tuple[str, ...]) -> tuple[tuple[int, ...], ...]:
@@ -85,5 +86,11 @@ def numbers(parts: tuple[str, ...]) -> tuple[tuple[int, ...], ...]:
     return tuple(tuple(map(int, re.findall(r"[0-9]{1,18}", part))) for part in parts)
 
 
-def looks_old(parts: tuple[str, ...]) -> bool:
-    return _OLD.search("/".join(parts).casefold()) is not None
+def copy_marks(parts: tuple[str, ...]) -> int:
+    """How often a path says "copy", which unlike a number does not say that it came last."""
+    return len(_COPY.findall("/".join(parts).casefold()))
+
+
+def old_marks(parts: tuple[str, ...]) -> int:
+    """A count, because all that a student called Bak hands in has one."""
+    return len(_OLD.findall("/".join(parts).casefold()))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ..errors import RupeeError
+from .archives import other_readings
 from .naming import squeeze
 from .sheets import Row, Sheet, read_sheet, title_key
 
@@ -48,7 +49,8 @@ class Person:
     ids: list[str]
     # The id in a platform's own export, by platform.
     platform_ids: dict[str, str] = field(default_factory=dict)
-    late: bool = False
+    # None where the list does not say.
+    late: bool | None = None
 
     @property
     def id(self) -> str:
@@ -107,7 +109,8 @@ def read_roster(path: Path, students: Iterable[Named] = ()) -> Roster:
         if platform == "moodle" and (match := _PARTICIPANT.fullmatch(row[participant])):
             person.platform_ids["moodle"] = match[1]
             person.name = person.name or match[0]
-            person.late = re.search(r"\blate\b", row[sheet.column("status")]) is not None
+            status = _words(row[sheet.column("status")])
+            person.late = True if "late" in status else False if "submitted" in status[:1] else None
         elif platform == "canvas":
             if title_key(full_name) in _CANVAS_EXTRAS:
                 continue
@@ -154,8 +157,14 @@ def pair_up(students: Sequence[Named], people: Sequence[Person]) -> dict[str, Pe
         for key in _name_keys(person.name):
             by_name[key].add(person)
 
+    def called(*names: str) -> set[Person]:
+        return {p for name in names for key in _name_keys(name) for p in by_name.get(key, ())}
+
     def namesakes(student: Named) -> set[Person]:
-        return {person for key in _name_keys(student.name) for person in by_name.get(key, ())}
+        may_be_garbled = not student.platform and not student.name.isascii()
+        return called(student.name) or called(
+            *other_readings(student.name) if may_be_garbled else ()
+        )
 
     def unclaimed(student: Named, found: set[Person]) -> set[Person]:
         # Someone with another id of the same platform is someone else, whatever their name.

@@ -47,10 +47,13 @@ def enrol(
         student = Student(found.id, found.name, found.platform, late)
         if person := pairs.get(found.id):
             name = found.name if person.name in person.ids else person.name
-            student = replace(student, name=name, roster_id=person.id, late=person.late or late)
+            late = person.late if late is None else late
+            student = replace(student, name=name, roster_id=person.id, late=late)
         elif roster:
             notes.append(f"No one row of the roster fits the submission of {student.label}.")
         students.append(student)
+    if due and not any(found.attempt for found in submissions):
+        notes.append("--due was not used: only a Blackboard download says when work came in.")
     paired = set(pairs.values())
     ids = {student.id for student in students}
     for person in people:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
+from .. import edition
 from ..checking.source import PACKAGE, read_module, read_sources
 from ..errors import RupeeError
 from ..table import BOTS, MY_BOT
@@ -50,10 +52,15 @@ def _student(name: str, sources: dict[str, str]) -> Entrant:
 
 def _modules_around(bot_file: Path, start: Path | None) -> dict[str, str]:
     """A lone file plays on the cards of the workspace that it lies in, or else of ours."""
-    try:
+    with suppress(RupeeError):
         return read_sources(Workspace.find(bot_file.parent).root)
-    except RupeeError:
+    try:
         return read_sources(Workspace.find(start).root)
+    except RupeeError:
+        if start:
+            raise
+        # An instructor has no workspace.
+        return read_sources(edition.SOLUTIONS)
 
 
 def _submitted(word: str, notes: list[str]) -> list[Entrant]:
@@ -79,6 +86,7 @@ def _submitted(word: str, notes: list[str]) -> list[Entrant]:
                 # A bot.py that was handed in alone needs cards to play with.
                 sources = {**work.package(), **model_answers(), **work.sources}
                 entrants.append(Entrant(name, sources=sources))
+                notes += [f"{name}: {doubt}" for doubt in work.doubts]
     if not entrants:
         raise RupeeError(f"There is no bot in {word}. {' '.join(notes[-3:])}")
     return entrants

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
 
 from ..checking.source import decode_source
 from ..course import all_steps
@@ -15,12 +13,19 @@ from ..workspace.submitting import read_manifest
 from . import naming
 from .archives import ARCHIVE_ENDING
 from .cell_answers import take_cells
-from .choosing import in_package, is_unwritten, last_first, model_answers, stubs, unclear_choice
+from .choosing import (
+    in_package,
+    is_unwritten,
+    last_first,
+    looks_older,
+    model_answers,
+    stubs,
+    unclear_choice,
+)
 from .gathering import MANIFEST, NOTEBOOK_ENDING, PYTHON_ENDING, File, Gathered
+from .helpers import add_helpers
 
 MAX_NOTES = 20
-MAX_HELPERS = 20
-_IMPORT_LINE = re.compile(r"^\s*(?:from|import)\s.*", re.MULTILINE)
 
 
 @dataclass
@@ -51,7 +56,7 @@ def assemble(found: Gathered) -> Work:
     python = [file for file in found.files if PYTHON_ENDING.search(file.name)]
     python = _without_model_answers(python, work)
     chosen = _take_modules(python, work)
-    _take_helpers(python, chosen, work)
+    add_helpers(python, chosen, work.sources)
     # The notebooks of an attempt that lost must not add to the one that counts.
     lost = {_workspace_of(file) for file in python if naming.module_named(file.name)}
     lost -= {_workspace_of(file) for file in list(chosen.values())[:1]}
@@ -115,12 +120,19 @@ def _take_modules(files: list[File], work: Work) -> dict[str, File]:
             work.doubts.append(f"{file.path} could not be read: it is not text.")
         elif module:
             modules[file] = module
-    named = set(modules.values())
+    named = dict(modules)
+
+    @cache
+    def has_named_answer(module: str) -> bool:
+        return any(_is_begun(file, module) for file, own in named.items() if own == module)
+
+    renamed: dict[File, str] = {}
     for file in files:
-        if not naming.module_named(file.name):
-            module = naming.module_defined(_text(file))
-            if module and module not in named:
+        if not naming.module_named(file.name) and (module := naming.module_defined(_text(file))):
+            if module not in named.values():
                 modules[file] = module
+            elif _is_begun(file, module):
+                (renamed if has_named_answer(module) else modules)[file] = module
 
     def is_begun(file: File) -> bool:
         return _is_begun(file, modules[file])
@@ -139,7 +151,14 @@ def _take_modules(files: list[File], work: Work) -> dict[str, File]:
                 used, unused = used.rpartition("/")[0], unused.rpartition("/")[0]
             passed_over[f"There are several versions: {used} counts, and not {unused}."] = None
     work.notes += passed_over
-    guesses = (unclear_choice([winner, *others]) for winner, others in rivals.items())
+    for file, module in renamed.items():
+        _say_it_is_unused(file, chosen[module], work)
+    guesses = [unclear_choice([winner, *others]) for winner, others in rivals.items()]
+    guesses += [
+        f"{winner.path} counts, but is not begun, while {others[0].path} holds answers."
+        for winner, others in rivals.items()
+        if others and not is_begun(winner)
+    ]
     work.doubts += list(filter(None, guesses))[:1]
     places = dict.fromkeys("/".join(file.parts[:-1]) or "loose files" for file in chosen.values())
     if len(places) > 1:
@@ -148,28 +167,11 @@ def _take_modules(files: list[File], work: Work) -> dict[str, File]:
     return chosen
 
 
-def _take_helpers(files: list[File], chosen: dict[str, File], work: Work) -> None:
-    """Add the student's own extra modules, if they lie beside the chosen ones and are imported."""
-    # The last attempt's folder gets the highest number, so that its helpers win.
-    folders = {file.parts[:-1]: rank for rank, file in enumerate(reversed(chosen.values()))}
-
-    def rank(file: File) -> tuple[Any, ...]:
-        is_exact = in_package(file) and file.name[:-3].isidentifier()
-        return folders[file.parts[:-1]], is_exact, file.upload, naming.numbers((file.name,))
-
-    near = [file for file in files if file.parts[:-1] in folders and file.name.endswith(".py")]
-    near = [file for file in near if not naming.module_named(file.name)]
-    beside = {
-        name: file
-        for file in sorted(near, key=rank)
-        if (name := naming.import_name(file.name)) not in sys.stdlib_module_names
-        or in_package(file)
-    }
-    if "__init__" in beside and in_package(beside["__init__"]):
-        work.sources["__init__"] = _text(beside["__init__"])
-    waiting = list(work.sources.values())
-    while waiting and len(work.sources) < len(chosen) + MAX_HELPERS:
-        for name in re.findall(r"\w+", " ".join(_IMPORT_LINE.findall(waiting.pop()))):
-            if name in beside and name not in work.sources:
-                work.sources[name] = _text(beside[name])
-                waiting.append(work.sources[name])
+def _say_it_is_unused(file: File, winner: File, work: Work) -> None:
+    """file has a name such as linked_list_final.py, and so may be the last version."""
+    if file.data != winner.data:
+        # The student's own checks ran my_rupee/, but a file sent beside its zip may mend it.
+        is_plain = looks_older(file, winner) or (in_package(winner) and file.depth >= winner.depth)
+        (work.notes if is_plain else work.doubts).append(
+            f"{file.path} holds answers too, but {winner.path} has the module's name, and counts."
+        )

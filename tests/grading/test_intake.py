@@ -260,7 +260,7 @@ def with_password():
         ({"hw.zip": zipped({"node.py": FIRST, "C:\\left.py": b""})}, "leads out"),
         ({"hw.zip": zipped({"node.py": FIRST, ".venv/../../left": b""})}, "leads out"),
         ({"hw.zip": zipped({"a/" * 40 + "node.py": FIRST})}, "more than 32 deep"),
-        ({"hw.zip": with_password()}, "password"),
+        ({"hw.zip": with_password()}, "bad/hw.zip could not be read: it has a password."),
         ({"hw.rar": b"Rar!"}, "only zip and tar"),
         ({"node.py": b"#" * 2**21}, "over 1 MiB"),
         ({"node.py": b"PK\3\4\0\0\1\2" * 9}, "not text"),

@@ -164,3 +164,35 @@ def test_a_borrowed_step_scores_nothing_and_only_own_code_is_exported():
     (exported,) = ast.parse(marking.own_code["linked_list"]).body
     assert [method.name for method in exported.body] == ["pop_back", "insert", "remove", "split"]
     assert '"""' not in marking.own_code["linked_list"]
+
+
+@pytest.mark.parametrize(
+    ("helper", "line"),
+    [
+        ("tools", "from . import (\n    tools,\n)\nend = tools.end"),
+        ("tools", "try: from .tools import end\nexcept ImportError: pass"),
+        ("tools", "from my_rupee import \\\n    tools\nend = tools.end"),
+        ("node2", "from .node2 import end"),
+        ("_node", "from ._node import end"),
+    ],
+)
+def test_a_helper_counts_however_it_is_named_and_imported(helper, line):
+    modules = with_body("last_node", "return end(node)")
+    modules["node"] += f"\n{line}\n"
+    modules[helper] = "def end(n):\n    return end(n.next) if n and n.next else n\n"
+    assert not_passed(marked(as_files(modules), 2)) == {}
+
+
+def test_points_lost_to_a_module_that_did_not_come_are_listed_to_look_at():
+    modules = {name: text for name, text in SOLVED.items() if name != "card"}
+    marking = marked(as_files(modules), "finished_game", "Round.winners")
+    assert not_passed(marking) == {"finished_game": "blocked"}
+    assert marking.doubts == ["Not handed in, so a step stays blocked: card.py."]
+
+
+def test_feedback_does_not_say_that_a_student_saw_what_only_marking_saw():
+    marking = marked({"linked_list.py": SOLVED["linked_list"].encode()}, "LinkedList.append")
+    assert (not_passed(marking), marking.doubts) == ({}, [])
+    assert marking.differences["LinkedList.append"].startswith(
+        "It is blocked by `Node` (node.py did not come)."
+    )

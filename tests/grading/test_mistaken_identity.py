@@ -1,11 +1,16 @@
 """Downloads in which a student could be dropped, merged, or given code that is not theirs."""
 
+import io
+import zipfile
+
 import pytest
 
 from examples.generator.wrappings import notebook, under, zipped
+from rupee_ds.errors import RupeeError
 from rupee_ds.grading.intake import open_download
 from rupee_ds.grading.overrides import read_overrides
-from rupee_ds.grading.students import Student
+from rupee_ds.grading.roster import read_roster
+from rupee_ds.grading.students import Student, enrol
 from rupee_ds.grading.tournament_entrants import find_entrants
 from rupee_ds.workspace.stubs import stub_sources
 from tests.grading.support import SOLVED, as_files, grade, read_all, with_body, write_tree
@@ -151,3 +156,82 @@ def test_a_bot_that_is_handed_in_alone_has_cards_to_play_with(tmp_path):
     (entrant,) = find_entrants(str(write_tree(tmp_path, files)), None, [])
     assert (entrant.name, entrant.sources["bot"]) == ("random (1)", bot)
     assert entrant.sources["card"] == SOLVED["card"]
+
+
+def test_a_lone_bot_file_needs_no_workspace(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_tree(tmp_path, {"gen.py": b"# mine\n"}))
+    (entrant,) = find_entrants("gen.py", None, [])
+    assert entrant.sources == {**SOLVED, "bot": "# mine\n"}
+
+
+STUB = stub_sources()["node"].encode()
+CARD = {"my_rupee/card.py": SOLVED["card"].encode()}
+
+
+@pytest.mark.parametrize(
+    ("files", "counts", "doubt"),
+    [
+        ({"node.py": STUB, "node_final.py": SECOND}, SECOND, ""),
+        ({"my_rupee/node.py": STUB, "my_rupee/mine.py": SECOND}, SECOND, ""),
+        ({"node.py": FIRST, "node_final.py": SECOND}, FIRST, "node_final.py holds answers"),
+        ({"hw.zip": ZIP, "node_fixed.py": SECOND}, FIRST, "node_fixed.py holds answers"),
+        ({"node.py": SECOND, "node_old.py": FIRST}, SECOND, ""),
+        ({"my_rupee/node.py": SECOND, "scratch.py": FIRST}, SECOND, ""),
+        ({**CARD, "my_rupee/node.py": STUB, "node.py": SECOND}, STUB, "is not begun"),
+        ({"hw/my_rupee/node.py": SECOND, "hw - Copy/my_rupee/node.py": FIRST}, SECOND, "guess"),
+        ({"hw/node.py": SECOND, "hw copy 2/node.py": FIRST}, SECOND, "guess"),
+        ({"node.py": SECOND, "node-Copy1.py": FIRST}, SECOND, "guess"),
+        ({"my_rupee/node.py": SECOND, "my_rupee - Copy/node.py": FIRST}, SECOND, ""),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, dict) else "",
+)
+def test_no_renamed_or_copied_answer_is_passed_over_in_silence(tmp_path, files, counts, doubt):
+    work = work_of(tmp_path, files)
+    assert work.sources["node"] == counts.decode()
+    assert [doubt in each for each in work.doubts] == [True] * bool(doubt)
+    assert work.notes or work.doubts
+
+
+def test_of_a_copy_and_its_original_the_later_one_counts(tmp_path):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("hw/node.py", (2026, 3, 1, 0, 0, 0)), FIRST)
+        archive.writestr(zipfile.ZipInfo("hw - Copy/node.py", (2026, 3, 2, 0, 0, 0)), SECOND)
+    assert work_of(tmp_path, {"hw.zip": data.getvalue()}).sources["node"] == SECOND.decode()
+
+
+def test_one_submission_unzipped_among_the_class_does_not_swallow_it(tmp_path):
+    unzipped = {"rupee-submission.json": b"{}", "my_rupee/node.py": FIRST}
+    with pytest.raises(RupeeError, match="look like a class"):
+        read_all(write_tree(tmp_path, unzipped | {"ann.zip": ZIP, "bob.zip": ZIP}))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        # The second byte of the first character is a backslash.
+        ("cp932", ["ソニア 生成", "ソラ 生成"]),
+        ("cp866", ["Образец Один", "Образец Два"]),
+        ("gbk", ["生成一", "生成二"]),
+        ("cp850", ["Søren Généré", "João Généré"]),
+    ],
+)
+def test_names_that_windows_zipped_stay_apart_and_fit_the_roster(tmp_path, encoding, names):
+    raw = [name.encode(encoding) for name in names]
+    stand_ins = [letter * len(name) for letter, name in zip("QZ", raw, strict=True)]
+    data = zipped({f"{stand_ins[0]}/node.py": FIRST, f"{stand_ins[1]}/node.py": SECOND})
+    for stand_in, name in zip(stand_ins, raw, strict=True):
+        data = data.replace(stand_in.encode(), name)
+    write_tree(tmp_path, {"in.zip": data, "r.csv": "\n".join(["name", *names]).encode()})
+    with open_download(tmp_path / "in.zip") as download:
+        nodes = {found.id: found.read().sources["node"].encode() for found in download.submissions}
+        students, _ = enrol(download.submissions, read_roster(tmp_path / "r.csv"))
+    assert {s.name: nodes[s.id] for s in students} == {names[0]: FIRST, names[1]: SECOND}
+
+
+def test_a_students_name_does_not_make_all_their_work_look_old(tmp_path):
+    versions = {"hw/node.py": SECOND, "old/node.py": FIRST}
+    rivals = {"try/node.py": FIRST, "final/node.py": SECOND}
+    works = read_all(write_tree(tmp_path, under("Gen Bak", versions) | under("Gen Old", rivals)))
+    assert works["Gen Bak"].sources["node"] == SECOND.decode()
+    assert "guess" in works["Gen Old"].doubts[0]
