@@ -66,10 +66,15 @@ def run(args: argparse.Namespace) -> int:
     if args.column and not args.gradebook:
         raise RupeeError("--column needs --gradebook")
     names = [args.assignment] if args.assignment else re.findall(r"[^,\s]+", args.lessons or "")
+    course = read_course_file(args.course) if args.course else find_course_file(Path.cwd())
+    if args.assignment and course.path is None:
+        raise RupeeError(
+            "--assignment needs a course.toml in this folder, or one given as --course"
+        )
     request = Request(
         args.path,
         args.out,
-        read_course_file(args.course) if args.course else find_course_file(Path.cwd()),
+        course,
         names,
         secret=args.seed,
         student=args.student,

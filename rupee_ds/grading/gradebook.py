@@ -43,7 +43,12 @@ class Gradebook:
                 notes.append(f"{student.label} is excused (EX), so their cell is as it was.")
             else:
                 possible = self.possibles.get(person.row.line) or max_score
-                if possible != max_score:
+                if not self.possibles.get(person.row.line):
+                    notes.append(
+                        "Where the gradebook gives no maximum, marks are out of "
+                        f"{number_text(max_score)}."
+                    )
+                elif possible != max_score:
                     notes.append(
                         f"Marks were scaled from {number_text(max_score)} to the gradebook's "
                         f"{number_text(possible)} points."
@@ -93,10 +98,8 @@ def open_gradebook(
         named = [match[1] for title in titles if (match := re.search(r"\((.+)\)$", title))]
         found = called("grade") or [index for name in named for index in called(name)]
     else:
-        found = (
-            (called(assignment) if assignment else [])
-            or [index for index, title in assignments.items() if "rupee" in title.casefold()]
-            or list(assignments)
+        found = (called(assignment) if assignment else []) or _likely(
+            roster, assignments, assignment
         )
     if len(found) != 1:
         choices = ", ".join(f'"{titles[index]}"' for index in assignments or range(len(titles)))
@@ -105,6 +108,19 @@ def open_gradebook(
         )
         raise RupeeError(f"{path} {trouble}. Name one with --column: {choices}")
     return Gradebook(roster, found[0], _points_possible(roster, found[0]))
+
+
+def _likely(roster: Roster, titles: dict[int, str], assignment: str) -> list[int]:
+    """The columns that may be meant, where none has just the assignment's name."""
+    ours = [index for index, title in titles.items() if "rupee" in title.casefold()]
+    words = f" {title_key(assignment)} "
+    named = [i for i, title in titles.items() if assignment and words in f" {title_key(title)} "]
+    found = [index for index in named if index in ours] or [*ours, *named] or list(titles)
+    if assignment and len(found) == 1 and not named:
+        # Marks under another title are likely to be those of an earlier assignment.
+        if any(parse_number(person.row[found[0]]) for person in roster.people):
+            return []
+    return found
 
 
 def _points_possible(roster: Roster, column: int) -> dict[int, float | None]:

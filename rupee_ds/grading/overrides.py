@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,14 +28,19 @@ class Override:
     reason: str
 
 
+def _plain(text: str) -> str:
+    """Word processors and keyboards differ in their apostrophes and in how they write accents."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").casefold().split())
+
+
 def find_student(name: str, students: Sequence[Student]) -> Student:
     """The one student with this id or, failing that, this name or this id on the roster."""
-    wanted = " ".join(name.casefold().split())
+    wanted = _plain(name)
     found = (
         [student for student in students if student.id == name]
-        or [s for s in students if wanted == " ".join(s.id.casefold().split())]
-        or [s for s in students if wanted == " ".join(s.name.casefold().split())]
-        or [s for s in students if wanted and wanted == s.roster_id.casefold()]
+        or [s for s in students if wanted == _plain(s.id)]
+        or [s for s in students if wanted == _plain(s.name)]
+        or [s for s in students if wanted and wanted == _plain(s.roster_id)]
         # A spreadsheet drops the zeros in front of a number.
         or [s for s in students if wanted.isdigit() and s.id.lstrip("0") == wanted.lstrip("0")]
     )
@@ -43,9 +49,12 @@ def find_student(name: str, students: Sequence[Student]) -> Student:
         raise RupeeError(f"{len(found)} students are called {name!r}. Give one of their ids: {ids}")
     if not found:
         known = [text for student in students for text in (student.id, student.name)]
-        near = get_close_matches(name, known, n=1)
-        advice = f" Did you mean {near[0]!r}?" if near else ""
-        raise RupeeError(f"there is no student with the id or name {name!r}.{advice}")
+        # The nearest number is another student's.
+        near = [] if any(map(str.isdigit, name)) else get_close_matches(name, known, n=1)
+        advice = f"Did you mean {near[0]!r}?" if near else "grades.csv lists the ids."
+        if not near and not any(student.roster_id for student in students):
+            advice += " Someone who handed in nothing has one only with --roster."
+        raise RupeeError(f"there is no student with the id or name {name!r}. {advice}")
     return found[0]
 
 

@@ -140,7 +140,13 @@ def _choose(
     students, notes = enrol(download.submissions, roster, request.due)
     kept = last if request.student else None
     names = list(request.names) or (kept.names if kept else [])
-    step_ids = list(request.course.select(names).step_ids)
+    try:
+        step_ids = list(request.course.select(names).step_ids)
+    except RupeeError:
+        # The names of the request were checked, so these are the last run's.
+        raise RupeeError(
+            f"{request.out} was marked on {', '.join(names)}. Give that course.toml as --course."
+        ) from None
     secret = last.secret if last else None
     if request.secret == RANDOM_SECRET:
         secret = secret or secrets.token_hex(8)

@@ -78,6 +78,10 @@ class CourseFile:
         except RupeeError as error:
             if not self.assignments:
                 raise
+            if near := get_close_matches(",".join(words), self.assignments, n=1, cutoff=0.75):
+                raise RupeeError(
+                    f"there is no assignment called {','.join(words)!r}. Did you mean {near[0]}?"
+                ) from None
             raise RupeeError(f"{error} (Assignments: {', '.join(self.assignments)}.)") from None
         return Selection([step.id for step in steps])
 
@@ -115,6 +119,9 @@ def _parse(text: str) -> dict[str, Any]:
         place = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
         quoted = f" The line reads: {line[:80]}" if line else ""
+        # The notebooks are numbered 03 and 06, and TOML's own message does not name the zero.
+        if re.search(r"[\[,]\s*0\d", line):
+            quoted += " (write lesson numbers without a zero in front)"
         raise RupeeError(f"this is not valid TOML: {error}.{quoted}") from None
 
 

@@ -196,6 +196,7 @@ def test_the_output_may_lie_among_the_submissions(tmp_path):
         ("in --out mine", "was not written by"),
         ("in --out out --lessons 3,60", "no lesson 60"),
         ("in --out out --lessons 0", "no steps"),
+        ("in --out out --assignment lists", "needs a course.toml"),
         ("in --out out --student on", "Did you mean 'one'"),
         ("in --out out --layout moodle", "Moodle"),
         ("in --out out --gradebook missing.csv", "no file called missing.csv"),
@@ -239,3 +240,12 @@ def test_steps_that_are_not_begun_share_one_line_of_the_page(tmp_path):
     grade(path, tmp_path / "out", "--lessons", "5", "--jobs", "1")
     page = page_of(tmp_path, "one")
     assert page.count("To do") == 1 and "NotImplementedError" not in page
+
+
+def test_a_regrade_asks_for_the_course_file_of_the_last_run(tmp_path, capsys):
+    write_class(tmp_path / "in", one=SOLVED)
+    write_tree(tmp_path, {"term.toml": b"[assignments.nodes]\nlessons = [2]"})
+    paths = (tmp_path / "in", tmp_path / "out")
+    grade(*paths, "--assignment", "nodes", "--course", tmp_path / "term.toml")
+    assert main(["grade", str(paths[0]), "--out", str(paths[1]), "--student", "one"]) == 2
+    assert "marked on nodes. Give that course.toml" in capsys.readouterr().err

@@ -8,7 +8,7 @@ import pytest
 from rupee_ds.errors import RupeeError
 from rupee_ds.grading.gradebook import open_gradebook
 from rupee_ds.grading.intake import Submission
-from rupee_ds.grading.overrides import Override, read_overrides
+from rupee_ds.grading.overrides import Override, find_student, read_overrides
 from rupee_ds.grading.results import Mark
 from rupee_ds.grading.roster import read_roster
 from rupee_ds.grading.sheets import excel_bytes
@@ -161,10 +161,11 @@ def test_a_roster_in_an_old_encoding_keeps_its_names(tmp_path, name, encoding):
 def test_lateness_comes_from_a_moodle_worksheet_or_a_due_time(tmp_path):
     submissions = [Submission(id, "Generated One", "moodle") for id in ("21", "22")]
     students, _ = enrolled(tmp_path, MOODLE.format("", ""), submissions)
-    assert [bool(student.late) for student in students] == [True, False]
+    assert [student.late for student in students] == [True, False]
     attempts = [Submission(day, day, attempt=f"2026-03-{day}-00-00-00") for day in ("01", "02")]
     students, _ = enrol(attempts, None, due="2026-03-01-23-59-59")
     assert [student.late for student in students] == [False, True]
+    assert "--due was not used" in enrol(submissions, None, due="2026-03-01-23-59-59")[1][0]
 
 
 def test_each_student_gets_a_file_name_of_their_own_on_any_system():
@@ -238,3 +239,38 @@ def test_an_id_that_fits_by_chance_fills_nobody_elses_cell(tmp_path, student, ce
     text += '"First, Gamma",1,gamma,A,\n"Second, Gamma",2,gsecond,A,\n'
     filled, _ = fill(saved(tmp_path, text), "", {student: 10})
     assert [line.split(",")[-1] for line in filled.decode().splitlines()[1:]] == cells
+
+
+@pytest.mark.parametrize(
+    ("titles", "cells", "column"),
+    [
+        ("Rupee: cards (1),Rupee: lists (2)", "14,", 4),
+        ("Quiz on lists (1),Rupee lists (2)", ",", 4),
+        ("Quiz (1),Linked lists (2)", "7,12", 4),
+        ("Quiz (1),Rupee 2 (2)", "7,", 4),
+        ("Rupee: cards (1),Linked lists (2)", ",", None),
+        ("Rupee: cards (1),Quiz (2)", "14,", None),
+        ("Cards (1)", "14", None),
+    ],
+)
+def test_another_assignments_column_is_not_filled_on_a_guess(tmp_path, titles, cells, column):
+    path = saved(tmp_path, f"Student,ID,Section,{titles}\nGen One,1,A,{cells}\n")
+    if column is None:
+        with pytest.raises(RupeeError, match="--column"):
+            open_gradebook(path, [], None, "lists")
+    else:
+        assert open_gradebook(path, [], None, "lists").column == column
+
+
+def test_marks_that_could_not_be_scaled_say_so(tmp_path):
+    path = saved(tmp_path, "Student,ID,Section,Lists (1)\nGen One,1,A,\n")
+    data, notes = fill(path, "canvas", {("1", "genone"): 15})
+    assert data.endswith(b"A,15\n") and "out of 20" in notes[1]
+
+
+def test_a_name_is_found_however_typed_and_no_other_number_is_suggested():
+    students = [Student("1006", "G\u00e9n O'Erated")]
+    assert find_student("ge\u0301n o\u2019erated", students).id == "1006"
+    with pytest.raises(RupeeError, match="--roster") as caught:
+        find_student("1007", students)
+    assert "1006" not in str(caught.value)

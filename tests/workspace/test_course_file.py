@@ -60,6 +60,7 @@ def test_a_file_however_saved_gives_the_same_course(read, data):
         ('[assignments."../a"]\nlessons = [1]', "needs a name"),
         ("[[assignments]]\nlessons = [1]", "assignments must be"),
         ("answers = [99]", "names lesson 99, but the nearest"),
+        ("answers = [1, 02]", "without a zero in front"),
         ("answers = true", "answers must be a list"),
         ('hints = "no"', "hints must be true or false"),
         ("hints = False", "The line reads: hints = False"),
@@ -92,6 +93,8 @@ def test_an_optional_lesson_counts_by_default_once_it_is_assigned(read):
 
 def test_a_wrong_name_lists_the_assignments(read):
     with pytest.raises(RupeeError, match="Assignments: lists, bot"):
+        read(TEXT).select(["homework"])
+    with pytest.raises(RupeeError, match="Did you mean lists"):
         read(TEXT).select(["list"])
     with pytest.raises(RupeeError, match="on its own"):
         read(TEXT).select(["lists", 1])
