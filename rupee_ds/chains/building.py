@@ -131,6 +131,11 @@ def build(cls: type, values: Iterable[Any] = ()) -> Any:
     return _builder_beside(cls, kind).holder(kind, values)
 
 
+def build_card(card_class: type, name: str) -> Any:
+    """Make a card, with whatever else its constructor sets if that works."""
+    return _builder_beside(card_class, "Card").card(name)
+
+
 def arrange(round_class: type, hands: Sequence[str], **state: Any) -> Any:
     """Make a Round in mid-play: `arrange(Round, ["7H 8H 9H", "2C 5D"], deck="KS", river="4C")`.
 

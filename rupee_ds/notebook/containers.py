@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from ..chains.building import ENDS, build
+from ..chains.building import ENDS, build, build_card
 from ..checking import live
 from ..errors import RupeeError
 from .recording import text_of
@@ -124,9 +124,8 @@ class Workbench:
             return value
         if not isinstance(value, SampleCard):
             raise RupeeError(f"A {self.kind.class_name} holds cards, such as 10H.")
-        card = object.__new__(self._class("card", "Card"))
-        vars(card).update(rank=value.rank, suit=value.suit)
-        return card
+        with live.limited():
+            return build_card(self._class("card", "Card"), value.rank + value.suit)
 
     def _node_at(self, index: int) -> Any:
         node = getattr(self.container, "head", None)

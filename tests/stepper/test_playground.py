@@ -6,6 +6,7 @@ from rupee_ds import edition, playground
 from rupee_ds.errors import RupeeError
 from rupee_ds.notebook import recording, tracer
 from rupee_ds.notebook.operations import MINE, MODEL, RESTART, UNDO, Playground
+from rupee_ds.workspace.editing import put_step
 from tests.stepper.reading import contents, last_note
 
 FORGETS_THE_TAIL = (
@@ -36,6 +37,16 @@ def test_calls_build_on_each_other(folder, kind, add, take, left):
     widget = Playground(kind, folder)
     call(widget, add, value="a♠")
     assert call(widget, take) == left
+
+
+def test_a_hand_holds_cards_as_the_students_constructor_makes_them(folder):
+    module = folder / "my_rupee" / "card.py"
+    text = module.read_text(encoding="utf-8")
+    keeps = "self.rank, self.suit, self._value = rank, suit, RANKS.index(rank) + 2"
+    text = put_step(text, "Card.__init__", f"def __init__(self, rank, suit):\n    {keeps}")
+    text = put_step(text, "Card.value", "@property\ndef value(self):\n    return self._value")
+    module.write_text(text, encoding="utf-8")
+    assert call(Playground("hand", folder), "add", value="8S") == "3C 7H 8S 9D"
 
 
 def test_undo_and_start_again(folder):
