@@ -37,17 +37,22 @@ def run_step_cell(session: Session, line: str, cell: str) -> None:
     report = session.check([step.id])
     result = report[step.id]
     other = _other_version(session, outcome, result)
-    if outcome.kind == "conflict":
-        result = replace(result, message=f"This is the file's version. {result.message}")
     aside = panels.aside(*outcome.notes, *report.notes)
-    show(*other, panels.verdict(result), aside, above_buttons=has_widgets())
+    is_conflict = outcome.kind == "conflict"
+    if is_conflict:
+        result = replace(result, message=f"This is the file's version. {result.message}")
+    verdict = [panels.verdict(result), aside]
+    show(*other, *([] if is_conflict else verdict), above_buttons=has_widgets())
     refresh_code()
 
     actions = _actions(session, outcome, result)
     buttons = _show_buttons(session, step, actions, cell, result)
+    if is_conflict:
+        # After the choice, which the verdict's pictures would otherwise push off the screen.
+        show(*verdict)
     if result.status not in ("pass", "borrowed"):
         raise RupeeError(stop_line(result))
-    if outcome.kind == "conflict":
+    if is_conflict:
         return
     # Progress is true only for now, so it goes with the buttons and not into a saved notebook.
     standing = panels.standing(step.lesson, session.lesson_statuses(step.lesson))

@@ -180,6 +180,7 @@ def test_a_conflict_shows_both_checks_the_file_and_loses_neither(run, workspace,
     assert f"my_rupee/linked_list.py (checked):\n{in_file}" in ran.text
     assert not ran.error
     assert ran.buttons == ["Use this cell", "Use the file"]
+    assert "This is the file's version" in ran.outputs[2]["text/plain"], "it follows the buttons"
 
     chosen = TAIL_LEFT_BEHIND if choice == "Use this cell" else in_file
     in_cell = ran.press(choice, TAIL_LEFT_BEHIND) or TAIL_LEFT_BEHIND
