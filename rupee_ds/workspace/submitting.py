@@ -24,6 +24,7 @@ from .folder import Workspace
 
 MANIFEST_NAME = "rupee-submission.json"
 SUBMISSION_FORMAT = 1
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,15 @@ class Submission:
     def summary(self) -> str:
         score, most = show_points(self.report.score), show_points(self.report.max_score)
         lines = [f"Provisional score: {score} of {most}."]
+        for status, label in (("fail", "Not passing yet"), ("todo", "Not begun")):
+            if step_ids := [step.id for step in self.report.steps if step.status == status]:
+                named, more = ", ".join(step_ids[:_MOST_NAMED]), len(step_ids[_MOST_NAMED:])
+                lines.append(f"{label}: {named}{f' and {more} more' if more else ''}.")
         if self.blocked_points:
             lines.append(
-                f"Blocked by other steps: {show_points(self.blocked_points)} more. Marking checks "
-                "those steps again with model answers standing in, so they may still count."
+                f"Blocked by other steps: {show_points(self.blocked_points)} of the missing "
+                "points. Marking checks those steps again with model answers standing in, so they "
+                "may still count."
             )
         lines += [f"Warning: {warning}" for warning in self.warnings]
         lines.append(f"Nothing has been sent. Hand in this file: {self.path}")

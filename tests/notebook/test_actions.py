@@ -118,6 +118,11 @@ def test_progress_lists_the_lessons_and_the_next_step(run, workspace):
     assert "\n  12 " not in ran.text
 
 
+def test_submit_names_the_step_that_fails(run):
+    run(step_cell(TAIL_LEFT_BEHIND))
+    assert f"Not passing yet: {APPEND}." in run("submit(3)").text
+
+
 def test_submit_shows_blocked_points_and_warnings_and_its_button_writes_again(run, workspace):
     notebook = workspace.root / LESSON_3
     typed = fill_cells(notebook.read_bytes(), lambda cell: RIGHT if cell[0] == APPEND else None)

@@ -173,6 +173,7 @@ def test_submit_zips_the_code_as_it_is_and_warns_of_what_does_not_count(fresh, r
     assert f"pop_front in {LESSON_3} has a mistake" in printed
     assert "Card.value is borrowed" in printed and "damaged.ipynb is left out" in printed
     assert "Provisional score: 0 of" in printed and "Blocked by other steps" in printed
+    assert "Not begun: Card.__init__, Card.points, " in printed and "Not passing" not in printed
     with zipfile.ZipFile(fresh.root / "submission.zip") as archive:
         assert all(archive.read(f"my_rupee/{path.name}") == data for path, data in before.items())
         assert b"never run" in archive.read(LESSON_3)
