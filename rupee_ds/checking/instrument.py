@@ -15,10 +15,13 @@ from types import CodeType
 from typing import Any, TypeVar
 
 from ..course import all_steps
+from .copying import COPYING_NODES, mark_copies
+from .debugging import only_for_printing
 from .outline import ParsedModule, parse_module
 from .package import Compiled
 from .repair import copy_tree
 from .stand_ins import put_stand_ins
+from .strays import free_swallowed_methods
 
 _Node = TypeVar("_Node", bound=ast.AST)
 _Function = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -26,6 +29,7 @@ _Function = (ast.FunctionDef, ast.AsyncFunctionDef)
 _CONSUMERS = {"sum", "list", "tuple", "set", "sorted", "min", "max", "deque"}
 _Loop = (ast.For, ast.AsyncFor, ast.While)
 _REWRITTEN = {*_Function, *_Loop, ast.Call, ast.ExceptHandler, ast.comprehension, ast.Lambda}
+_REWRITTEN.update(COPYING_NODES)
 _NEVER_RUN = {"annotation", "returns", "type_comment", "type_params", "ctx", "attr", "op", "ops"}
 _LOAD = ast.Load()
 
@@ -47,8 +51,11 @@ def compile_module(
     """stand_ins pairs a step with the text of the module to take it from."""
     tree = _private_tree(parse_module(text))
     step_ids = steps_in(module)
+    free_swallowed_methods(tree, step_ids)
     put_stand_ins(tree, stand_ins)
     if metered:
+        if "print" in text or ".write" in text:
+            _excuse_printing(tree)
         tracked = set(step_ids) - {step_id for step_id, _ in stand_ins}
         _count_work(tree, _step_functions(tree, tracked))
     tree.body = _guard(tree.body, skipped_lines)
@@ -62,6 +69,7 @@ def compile_module(
 def compile_snippet(source: str | ast.Module, filename: str) -> CodeType:
     """Code from outside the package, such as a question's, with its work counted."""
     tree = ast.parse(source) if isinstance(source, str) else copy_tree(source)
+    _excuse_printing(tree)
     _count_work(tree, {})
     return compile(tree, filename, "exec", dont_inherit=True)
 
@@ -105,6 +113,27 @@ def _begin_with(body: list[ast.stmt], index: int, name: str, *arguments: Any) ->
     body.insert(index, _at(place, ast.Expr(_hook(name, place, *arguments))))
 
 
+def _excuse_printing(tree: ast.Module) -> None:
+    for function in [node for node in _walk(tree) if isinstance(node, ast.FunctionDef)]:
+        excused = only_for_printing(function)
+        for holder in _walk(function) if excused else ():
+            for body in (getattr(holder, field, None) for field in ("body", "orelse", "finalbody")):
+                if isinstance(body, list):
+                    body[:] = [_excused(s) if s in excused else s for s in body]
+
+
+def _excused(statement: ast.stmt) -> ast.stmt:
+    if isinstance(statement, ast.If):
+        # Leaving a `with` would show in the stepper as a second visit to the `if`.
+        for branch in (statement.body, statement.orelse):
+            branch[:] = map(_excused, branch)
+        return statement
+    if isinstance(statement, ast.Expr) and ast.unparse(statement).startswith("print("):
+        return statement  # _rewrite_call sees to it.
+    item = ast.withitem(_hook("printing", statement), None)
+    return _at(statement, ast.With([item], [statement]))
+
+
 def _count_work(tree: ast.Module, step_functions: dict[ast.AST, str]) -> None:
     for node in _walk(tree):
         if type(node) not in _REWRITTEN:
@@ -118,8 +147,6 @@ def _count_work(tree: ast.Module, step_functions: dict[ast.AST, str]) -> None:
             else:
                 _begin_with(node.body, after_docstring, "tick")
         elif isinstance(node, _Loop):
-            if isinstance(node, ast.For) and all(map(_is_print, node.body)):
-                node.iter = _hook("printing", node, _hook("before_print", node), node.iter)
             _begin_with(node.body, 0, "tick")
         elif isinstance(node, ast.ExceptHandler):
             _begin_with(node.body, 0, "caught")
@@ -127,6 +154,8 @@ def _count_work(tree: ast.Module, step_functions: dict[ast.AST, str]) -> None:
             node.ifs.insert(0, _hook("tick", node.iter))
         elif isinstance(node, ast.Lambda):
             node.body = _at(node, ast.BoolOp(ast.And(), [_hook("tick", node), node.body]))
+        else:
+            mark_copies(node, _copying)
 
 
 def _walk(tree: ast.AST) -> list[ast.AST]:
@@ -148,9 +177,8 @@ def _code_fields(kind: type) -> tuple[str, ...]:
     return tuple(field for field in kind._fields if field not in _NEVER_RUN)
 
 
-def _is_print(statement: ast.stmt) -> bool:
-    call = statement.value if isinstance(statement, ast.Expr) else None
-    return isinstance(call, ast.Call) and getattr(call.func, "id", "") == "print"
+def _copying(operand: ast.expr) -> ast.expr:
+    return _hook("copying", operand, operand)
 
 
 def _rewrite_call(call: ast.Call) -> None:
@@ -161,6 +189,8 @@ def _rewrite_call(call: ast.Call) -> None:
         call.func, call.args, call.keywords = wrapped.func, wrapped.args, []
     elif name in _CONSUMERS and len(call.args) == 1 and not isinstance(call.args[0], ast.Starred):
         call.args = [_hook("weigh", call, call.args[0])]
+    elif call.args and not name:
+        mark_copies(call, _copying)
 
 
 def _guard(body: list[ast.stmt], skipped_lines: Collection[int]) -> list[ast.stmt]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from ..errors import RupeeError
@@ -14,6 +15,7 @@ CAUSES = {
     "memory": "used up all the memory that it is allowed",
     "prints": "printed a flood of text, and was stopped",
     "input": "called `input()`, and nobody is there to type",
+    "breakpoint": "called `breakpoint()`, and nobody is there to work the debugger",
     "exit": "tried to exit Python",
     "sleep": "called `sleep`, and a step has nothing to wait for",
     "time": "never finished: it ran out of time inside one built-in call",
@@ -48,8 +50,8 @@ class Meter:
     """
 
     __slots__ = (
-        "budget", "entered", "free", "granted", "left", "on_beat", "on_enter", "print_limit",
-        "printed", "prints", "stop",
+        "budget", "copied", "entered", "free", "granted", "left", "on_beat", "on_enter",
+        "print_limit", "printed", "prints", "stop",
     )  # fmt: skip
 
     def __init__(self, on_beat: Callable[[], None] = lambda: None) -> None:
@@ -64,11 +66,13 @@ class Meter:
         # left counts down to the next look at the budget, which keeps a tick cheap.
         self.granted = self.left = budget if budget < _BEAT else _BEAT
         self.free = self.printed = self.prints = 0
+        # Values copied inside built-ins. That is too quick to draw on the budget.
+        self.copied = 0
         self.stop: Runaway | None = None
 
     def hooks(self) -> dict[str, Any]:
         """The names that rewritten code calls."""
-        names = ("tick", "enter", "weigh", "caught", "before_print", "after_print", "printing")
+        names = "tick enter weigh copying caught before_print after_print printing".split()
         return {f"__rupee_{name}__": getattr(self, name) for name in names}
 
     def save(self) -> list[Any]:
@@ -106,24 +110,32 @@ class Meter:
         if type(numbers) is range:
             self.left -= max(0, (numbers.stop - numbers.start) // numbers.step)
             self.tick()
-        return numbers
+        return self.copying(numbers)
+
+    def copying(self, values: Any) -> Any:
+        if type(values) in (list, tuple):
+            self.copied += len(values)
+        return values
 
     def caught(self) -> None:
         """Runs first in each `except`, so that no handler hides runaway code."""
         if cause := cause_of(sys.exc_info()[1]):
             self.halt(cause)
 
-    def before_print(self) -> int:
-        return self.work
+    def before_print(self) -> tuple[int, int]:
+        return self.work, self.copied
 
-    def after_print(self, work_before: int, result: Any) -> Any:
-        self.free = self.spent - work_before
+    def after_print(self, before: tuple[int, int], result: Any) -> Any:
+        work, self.copied = before
+        self.free = self.spent - work
         return result
 
-    def printing(self, work_before: int, values: Any) -> Iterator[Any]:
-        """The values of a loop that does nothing but print."""
-        yield from values
-        self.after_print(work_before, None)
+    @contextmanager
+    def printing(self) -> Iterator[None]:
+        """Goes round a statement that is there only to print."""
+        before = self.before_print()
+        yield
+        self.after_print(before, None)
 
     def count_output(self, text: str) -> None:
         self.printed += len(text)

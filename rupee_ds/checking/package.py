@@ -12,7 +12,8 @@ from .meter import CAUSES, Meter, cause_of
 from .proxies import proxy_for, refuse
 
 PACKAGE = "my_rupee"
-LOAD_BUDGET = 20_000
+# Enough to build a table of every match.
+LOAD_BUDGET = 100_000
 # A module's code, and the steps that it should define.
 Compiled = tuple[CodeType, list[str]]
 
@@ -29,13 +30,15 @@ class Package:
         # Steps that the student has not defined at all. Placeholders stand for them.
         self.missing: set[str] = set()
         self.loading: list[str] = []
+        # Names asked of a module that was still loading: who asked, which module, which name.
+        self._owed: list[tuple[dict[str, Any], ModuleType, str]] = []
         self.root = ModuleType(PACKAGE)
         vars(self.root).update(__path__=[], __getattr__=self._root_attribute)
         self.builtins: dict[str, Any] = {
             **vars(builtins),
             **meter.hooks(),
             **{name: refuse(meter, "exit") for name in ("exit", "quit")},
-            **{name: refuse(meter, "input") for name in ("input", "breakpoint")},
+            **{name: refuse(meter, name) for name in ("input", "breakpoint")},
             "__import__": self._import,
             "__rupee_guard__": lambda line: _Guard(self, line),
         }
@@ -68,6 +71,11 @@ class Package:
                 sys.modules[module.__name__] = displaced
         for step_id in step_ids:
             self._stand_for_missing(module, step_id)
+        # After a circular import, no verdict may depend on which module was loaded first.
+        while self._owed and not self.loading:
+            scope, source, owed = self._owed.pop()
+            if owed in vars(source):
+                scope.setdefault(owed, vars(source)[owed])
 
     def before_statement(self, module: str, line: int) -> None:
         """Called before each top-level statement that could fail."""
@@ -81,13 +89,19 @@ class Package:
         parts = name.split(".") if name else []
         if level or (PACKAGE in parts and parts[0] != "solutions"):
             inside = parts[parts.index(PACKAGE) + 1 :] if PACKAGE in parts else parts
-            module = self.module(inside[0]) if inside else self.root
+            module = self._lend(inside[0], globals, fromlist) if inside else self.root
             return module if fromlist else self.root
         if name in sys.stdlib_module_names:
             return proxy_for(self.import_outside(name, fromlist), self.meter)
         if len(parts) == 1 and (name in self.modules or self.fetch(name)):
-            return self.module(name)
+            return self._lend(name, globals, fromlist)
         return proxy_for(self.import_outside(name, fromlist), self.meter)
+
+    def _lend(self, name: str, scope: Any, wanted: Any) -> ModuleType:
+        module = self.module(name)
+        if name in self.loading and scope:
+            self._owed += [(scope, module, owed) for owed in wanted or ()]
+        return module
 
     def _root_attribute(self, name: str) -> Any:
         if not name.startswith("__"):

@@ -152,13 +152,13 @@ class ChildRunner:
             if weigh:
                 memory = _tracemalloc.get_traced_memory()[1]
                 _tracemalloc.stop()
-        work, error = meter.work, meter.stop or error
+        work, copied, error = meter.work, meter.copied, meter.stop or error
         meter.start(_READING_BUDGET)
         places = tuple(reversed(lines))[:_MOST_PLACES] if lines else ()
         if lines:
             self.busiest_places = sorted(lines, key=lambda place: -lines[place])[:_MOST_PLACES]
         if error is None:
-            return Outcome(value, None, "", "", work, memory, self.output.text, places)
+            return Outcome(value, None, "", "", work, memory, self.output.text, places, copied)
         outcome = self.failed(error, work)
         return outcome._replace(places=outcome.places + places) if places else outcome
 
@@ -194,14 +194,17 @@ def _places(traceback: TracebackType | None) -> tuple[tuple[str, int], ...]:
 def _line_recorder(lines: dict[tuple[str, int], int], meter: Meter) -> Callable[..., Any]:
     """Keeps lines in the order last run, each with the work that it and its calls did."""
 
+    def effort() -> int:
+        return meter.spent + meter.copied
+
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        place, spent = None, meter.spent
+        place, spent = None, effort()
 
         def on_line(frame: FrameType, event: str, argument: Any) -> Any:
             nonlocal place, spent
             if place:
-                lines[place] += meter.spent - spent
-            place, spent = None, meter.spent
+                lines[place] += effort() - spent
+            place, spent = None, effort()
             if event == "line":
                 place = (frame.f_code.co_filename, frame.f_lineno)
                 lines[place] = lines.pop(place, 0)

@@ -7,6 +7,7 @@ from typing import Any
 
 from .bench import Bench
 from .box import ABSENT, Finding
+from .runner import BUDGET
 from .step import Case
 from .values import contrast, same, show
 
@@ -17,12 +18,13 @@ def answers(
     arguments: Callable[[], list[Any]],
     expected: Any,
     suspect: str = "",
+    budget: int = BUDGET,
 ) -> Case:
     """arguments is called for each run, because a call may change what it is given."""
 
     def case() -> None:
         bench.suspect = suspect
-        bench.expect(bench.call(template, *arguments()), expected)
+        bench.expect(bench.call(template, *arguments(), budget=budget), expected)
 
     return case
 

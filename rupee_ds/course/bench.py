@@ -42,8 +42,7 @@ class Bench(Script):
         super().__init__(runner, module)
         # A secret seed adds cases; it never changes the usual ones.
         self.seeds = ["rupee"] if seed is None else ["rupee", f"secret {seed}"]
-        self._maker = Maker(runner)
-        self.builder = self._maker.builder
+        self.builder = Maker(runner)
         self.before_call: Callable[[], None] | None = None
         self.begin()
 
@@ -258,7 +257,7 @@ class Bench(Script):
         error = self.outcome.error
         if isinstance(error, AttributeError):
             name = type(getattr(error, "obj", None)).__name__
-            if name in self._maker.unfinished:
+            if name in self.builder.unfinished:
                 self.runner.implicate(name if "Node" in name else f"{name}.__init__")
 
 

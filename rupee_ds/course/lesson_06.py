@@ -235,12 +235,13 @@ def _(bench: Bench) -> Iterator[Case]:
         bench.refuses(ValueError, "items.splice(items)")
         bench.inspect()
 
-    def at_size(size: int) -> None:
-        _splices(bench, list(range(size)), list(range(size)), budget=COST_BUDGET)
+    def at_size(size: int, own: int = 1, others: int = 1) -> None:
+        _splices(bench, list(range(size * own)), list(range(size * others)), budget=COST_BUDGET)
 
     for size, more in sorted(((a, b) for a in range(6) for b in range(6)), key=sum):
         yield partial(_splices, bench, list("abcde"[:size]), list("vwxyz"[:more]))
     yield from (partial(refuses_itself, size) for size in (1, 3, 0))
     for values, suspect in shapes():
         yield partial(_splices, bench, values, values, suspect)
-    yield partial(compare_costs, bench, at_size, is_constant=True)
+    for run_at in (at_size, partial(at_size, own=0), partial(at_size, others=0)):
+        yield partial(compare_costs, bench, run_at, is_constant=True)

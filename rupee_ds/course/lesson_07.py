@@ -127,20 +127,27 @@ def _(bench: Bench) -> Iterator[Case]:
         bench.expect(bench.call("hand.points()"), total_points(held))
         bench.inspect()
 
+    def becomes(held: str, **changes: str) -> bool:
+        bench.boxes[0].want = bench.cards(held)
+        with bench.runner.unattributed():
+            try:
+                for method, name in changes.items():
+                    bench.call(f"hand.{method}({{}})", bench.card(name))
+                bench.inspect()
+            except Mismatch:
+                return False  # That is for the other step's own check to report.
+        return True
+
     def totals_again() -> None:
         totals(["9C"])
         bench.scene = "On the hand [9C], when it is asked a second time"
         bench.expect(bench.call("hand.points()"), 5)
-        box, ace = bench.boxes[0], bench.card("AH")
-        box.want = [*box.values, ace]
-        with bench.runner.unattributed():
-            try:
-                bench.call("hand.add({})", ace)
-                bench.inspect()
-            except Mismatch:
-                return  # That is for the check of add to report.
-        bench.scene = "On the hand [9C], asked once, and asked again after AH was added"
-        bench.expect(bench.call("hand.points()"), 20)
+        if becomes("9C AH", add="AH"):
+            bench.scene = "On the hand [9C], asked once, and asked again after AH was added"
+            bench.expect(bench.call("hand.points()"), 20)
+        if becomes("2C 9C", add="2C", remove="AH"):
+            bench.scene = "On the hand [9C, AH], asked once, and asked again after 2C replaced AH"
+            bench.expect(bench.call("hand.points()"), 10)
 
     yield from (partial(totals, held) for held in [*_hands(bench), ["9C", "AH"]])
     yield totals_again

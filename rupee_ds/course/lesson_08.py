@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from random import Random
 from typing import Any, NoReturn
 
@@ -17,6 +18,8 @@ steps = Steps(8)
 
 # Enough to try every group of three and four cards, and every subset of each suit.
 _FULL_PACK_BUDGET = 12_000_000
+# Enough to answer by way of find_matches, or to try each of the pack's matches in turn.
+_GROUP_BUDGET = 300_000
 _HEARTS = " ".join(f"{rank}H" for rank in RANKS)
 # Groups of cards, each with the mistake that a wrong answer on it would show.
 _SETS = [
@@ -64,7 +67,18 @@ _RUNS = [
     ("5H 5H 7H", "card-used-twice"),
     ("5H 6H 6H 7H", "card-used-twice"),
     ("5H 6H 6H 8H", "card-used-twice"),
+    ("5H 5H 8H 8H", ""),
 ]
+
+
+def _one_flaw() -> Iterator[str]:
+    """A flaw in each place in turn, for code that looks only at the ends, or at neighbours."""
+    for suits in product("CDHS", repeat=3):
+        yield " ".join(f"7{suit}" for suit in ("C", *suits))
+    hearts = _HEARTS.split()
+    for at, rank in enumerate(RANKS):
+        yield " ".join([*hearts[:at], f"{rank}S", *hearts[at + 1 :]])
+        yield " ".join(hearts[:at] + hearts[at + 1 :])
 
 
 def _near_matches(seed: str) -> Iterator[str]:
@@ -85,7 +99,9 @@ def _judges(
 ) -> Iterator[Case]:
     def case(template: str, group: str, suspect: str = "") -> Case:
         expected = model(group.split())
-        return answers(bench, template, lambda: [bench.cards(group)], expected, suspect)
+        return answers(
+            bench, template, lambda: [bench.cards(group)], expected, suspect, _GROUP_BUDGET
+        )
 
     yield from (case(f"{name}({{}})", *group) for group in groups)
     yield from (case(f"{name}({{}})", group) for group, _ in others)
@@ -93,6 +109,7 @@ def _judges(
         if model(group.split()) or len(group) < 6:
             yield case(f"{name}(iter({{}}))", group, "iterator-used-twice")
             yield case(f"{name}(tuple({{}}))", group)
+    yield from (case(f"{name}({{}})", group) for group in _one_flaw())
     for seed in bench.seeds:
         yield from (case(f"{name}({{}})", group) for group in _near_matches(seed))
 
@@ -152,7 +169,7 @@ def _(bench: Bench) -> Iterator[Case]:
 def _finds(bench: Bench, group: str, template: str = "find_matches({})", suspect: str = "") -> None:
     bench.suspect = suspect
     names = group.split()
-    budget = _FULL_PACK_BUDGET if len(names) > 7 else 100_000
+    budget = _FULL_PACK_BUDGET if len(names) > 7 else _GROUP_BUDGET
     try:
         found = bench.call(template, bench.cards(names), budget=budget)
     except Mismatch:
@@ -189,6 +206,13 @@ def _finds(bench: Bench, group: str, template: str = "find_matches({})", suspect
         fail(
             f"found {len(seen)} of {len(expected)}, and missed {_shown(bench, missed[0])}", mistake
         )
+
+
+def _keeps_results_apart(bench: Bench) -> None:
+    first = bench.call("find_matches({})", bench.cards("7C 7D 7H"), budget=_GROUP_BUDGET)
+    bench.scene = "After an earlier call"
+    if first is bench.call("find_matches({})", bench.cards("5H 6H 7H"), budget=_GROUP_BUDGET):
+        bench.fail("returned that call's list again, and should return a new one", "shared-state")
 
 
 def _shown(bench: Bench, match: Any) -> str:
@@ -229,6 +253,7 @@ def _(bench: Bench) -> Iterator[Case]:
         yield partial(_finds, bench, group, suspect=suspect)
     yield partial(_finds, bench, "5H 6H 7C 7D 7H", "find_matches(iter({}))", "iterator-used-twice")
     yield partial(_finds, bench, "5H 6H 7C 7D 7H", "find_matches(tuple({}))")
+    yield partial(_keeps_results_apart, bench)
     for seed in bench.seeds:
         rng = Random(f"{seed} pools")
         for size in (7, 8, 9, 10):

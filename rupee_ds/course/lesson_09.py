@@ -76,6 +76,9 @@ def _(bench: Bench) -> Iterator[Case]:
         pairing.compare()
         bench.scene += ", when asked a second time"
         pairing.ask("game.players[0].score()", pairing.referee.scores()[0])
+        bench.call("game.players[0].matches.append({})", tuple(bench.cards("JS QS KS")))
+        bench.scene = bench.scene.replace("a second time", "again after also laying (JS, QS, KS)")
+        bench.expect(bench.call("game.players[0].score()"), pairing.referee.scores()[0] + 30)
 
     for laid in (
         [],
@@ -194,7 +197,7 @@ def _(bench: Bench) -> Iterator[Case]:
     yield lays(position("7C 7D 7H | ", has_taken=True), "7C 7D 7H", UNCHECKED)
     for cards in ("5H 7H 8H", "7C 7D", "", "7C 7D 7S", "7S 7C 7D", "7C 7S 7D", "3C 3D 3S"):
         yield lays(ready, cards, UNCHECKED)
-    yield lays(ready, "7C 7C 7D", "card-used-twice")
+    yield from (lays(ready, cards, "card-used-twice") for cards in ("7C 7C 7D", "7C 7D 7H 7H"))
     for referee, move in sampled_moves(bench.seeds, "lay", 4):
         yield partial(one_move, bench, referee, move)
 

@@ -15,6 +15,8 @@ steps = Steps(10)
 
 # The example of the rules: only position 1 is legal.
 _ACES = ("9C AS | 3S", "7H AC 4D AD")
+# Positions 1, 8 and 11 are legal. A built-in set would give them in another order.
+_LONG = ("7C 7D QC QD | 3S", "2C 7H 4D 9S AC 5S JH 2D QH 4H 9C 7S")
 
 
 def _table(hands: str, river: str, seat: int = 0) -> Referee:
@@ -55,6 +57,7 @@ def _(bench: Bench) -> Iterator[Case]:
         _table("QH KH | 3S", "AH"),
         _table("5H 6H 7H | 3S", "9H 8H"),
         _table(*_ACES),
+        _table(*_LONG),
     ]
     yield from (partial(lists, referee) for referee in tables)
     yield partial(lists, position("7C 7D | 3S", river="7H", has_taken=True), UNCHECKED)
@@ -96,6 +99,7 @@ def _(bench: Bench) -> Iterator[Case]:
     yield takes(_table("7C 7D | 3S", "7H 2S"), 0, sevens)
     yield takes(_table("QC | 3S", "6H 5H 7H"), 0, "5H 6H 7H")
     yield takes(_table(*_ACES), 1, "AC AD AS")
+    yield takes(_table(*_LONG), 1, "7C 7H 7S")
     yield takes(position(hands, river="7H", has_taken=True), 0, sevens, UNCHECKED)
     yield takes(position("7C 7D 9C | ", river="7H"), 0, sevens, UNCHECKED)
     yield takes(position(hands, river="7H", deck=""), 0, sevens, UNCHECKED)
@@ -106,7 +110,8 @@ def _(bench: Bench) -> Iterator[Case]:
         yield takes(_table(hands, "7H"), 0, cards, UNCHECKED)
     for cards in ("7C 7H 9C", "7C 7H 7S"):
         yield takes(_table(hands, "KD 7H 2S QD"), 1, cards, UNCHECKED)
-    yield takes(_table(hands, "7H"), 0, "7C 7C 7H", "card-used-twice")
+    for cards in ("7C 7C 7H", "7C 7D 7H 7H"):
+        yield takes(_table(hands, "7H"), 0, cards, "card-used-twice")
     yield takes(_table("7C 7D 7H | 3S", "2S"), 0, sevens, UNCHECKED)
     yield takes(_table(hands, "7S 7H"), 0, sevens, UNCHECKED)
     yield takes(_table(hands, "7S 7H"), 1, "7C 7H 7S", UNCHECKED)
@@ -144,6 +149,7 @@ def _(bench: Bench) -> Iterator[Case]:
     yield partial(decides, "3S | KS | 5S | 6S", [sevens, [], nines, []])
     yield partial(decides, "KS | QS | JS", [])
     yield partial(decides, "10S | 10C", long_runs)
+    yield partial(decides, " | ".join(" ".join(suits) for suits in long_runs), [])
 
 
 steps.add(

@@ -54,6 +54,8 @@ def _(bench: Bench) -> Iterator[Case]:
     for earlier in ([], [100], [10, 40], [500, 25, 50]):
         for name, lasts in names.items():
             yield from (_on_costs(bench, "name_growth", [*earlier, 100, n], name) for n in lasts)
+    for last, name in ((149_999, "constant"), (299_999, "linear")):
+        yield _on_costs(bench, "name_growth", [100_000, last], name)
     yield answers(bench, "name_growth((100, 200))", list, "linear")
     yield from (refusal(bench, ValueError, "name_growth({})", costs) for costs in ([7], []))
 

@@ -159,12 +159,13 @@ def _(bench: Bench) -> Iterator[Case]:
         if not identical(box.nodes, kept):
             bench.fail_after(Finding("a different node has left the list", "not-relinked"))
 
-    def at_size(size: int) -> None:
-        removes(list(range(size)), size // 2, weigh=True)
+    def at_size(halves: int, size: int) -> None:
+        removes(list(range(size)), (size - 1) * halves // 2, weigh=True)
 
     for values, suspect in shapes():
         yield from (partial(removes, values, index, suspect) for index in range(len(values)))
-    yield partial(compare_costs, bench, at_size, is_constant=True)
+    for halves in (1, 0, 2):
+        yield partial(compare_costs, bench, partial(at_size, halves), is_constant=True)
 
 
 @steps.add(
@@ -234,11 +235,12 @@ def _history_cases(method: str, bench: Bench) -> Iterator[Case]:
         for standing in range(len(moves), -1, -1):
             yield partial(_on_history, bench, method, moves, standing)
 
-    def at_size(size: int) -> None:
-        _on_history(bench, method, list(range(size)), size // 2, weigh=True)
+    def at_size(halves: int, size: int) -> None:
+        standing = (size - 1) * halves // 2 + (method == "undo")
+        _on_history(bench, method, list(range(size)), standing, weigh=True)
 
-    if method != "record":
-        yield partial(compare_costs, bench, at_size, is_constant=True)
+    for halves in (1, 0, 2) if method != "record" else ():
+        yield partial(compare_costs, bench, partial(at_size, halves), is_constant=True)
 
 
 steps.add(

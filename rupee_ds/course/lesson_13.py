@@ -17,6 +17,8 @@ from .values import card_name, same, show
 LESSON = Lesson(13, "Write a bot", "13_write_a_bot.ipynb", optional=True)
 steps = Steps(13)
 
+_DEAREST_SEARCH = 50_000
+
 
 def _close_groups(bench: Bench, name: str, sizes: list[int]) -> Iterator[list[str]]:
     """Cards from a few neighbouring ranks, so that they have much to do with each other."""
@@ -27,9 +29,20 @@ def _close_groups(bench: Bench, name: str, sizes: list[int]) -> Iterator[list[st
             yield rng.sample(PACK[low : low + 24], size)
 
 
-def _ask(bench: Bench, template: str, *groups: list[str]) -> Any:
+def _search_work(bench: Bench, names: list[str]) -> int:
+    """What the student's own find_matches spends on these cards. A right one may be slow."""
+    find, cards = getattr(bench.runner.module("matches"), "find_matches", None), bench.cards(names)
+    with bench.runner.unattributed():
+        outcome = bench.runner.run(partial(find or list, cards), MOVE_BUDGET)
+    return 0 if outcome.error else min(outcome.work, _DEAREST_SEARCH)
+
+
+def _ask(bench: Bench, template: str, *groups: list[str], searches: int = 0) -> Any:
+    """searches is how many calls of find_matches to allow for, on top of the usual budget."""
     lists = [bench.cards(group) for group in groups]
     budget = MOVE_BUDGET if sum(map(len, groups)) < 6 else SEARCH_BUDGET
+    if searches:
+        budget += searches * _search_work(bench, groups[0])
     given = [list(cards) for cards in lists]
     answer = bench.call(template, *given, budget=budget)
     bench.last_call = (template, tuple(lists))
@@ -127,7 +140,7 @@ def _(bench: Bench) -> Iterator[Case]:
     tables = ["7C 7D | 7H", "7C 9D | 7H", "7C 7D | ", "7C 7D | 2S 7H", "7C 7D | 7H KS"]
     tables += ["7C 7D | 7H AS", "7C 7D | 7H AS KS", "7C 7D 7H | 2S", "7C 7D KC KD | 7H KH"]
     tables += ["7C 7D KC KD | KH 7H", "5H 6H 8H | 7H", "9C AS | 7H AC 4D AD", "7C | 7H 7S"]
-    tables += ["7C 7D 7S | 7H 8H 9H"]
+    tables += ["7C 7D 7S | 7H 8H 9H", "KC KD | 2C 7H 4D 9S AC 5S JH 2D 8C 4H KH"]
     for table in tables:
         yield partial(chooses, *(part.split() for part in table.split("|")))
     for cards in _close_groups(bench, "take", [8, 9, 10, 11] * 4):
@@ -151,13 +164,14 @@ def _(bench: Bench) -> Iterator[Case]:
 )
 def _(bench: Bench) -> Iterator[Case]:
     def chooses(cards: list[str]) -> None:
-        actual = _ask(bench, "best_matches({})", cards)
+        possible = find_matches(cards)
+        # Plain recursion searches again after each match, and after each pair of them.
+        actual = _ask(bench, "best_matches({})", cards, searches=len(possible) ** 2)
         if not isinstance(actual, list):
             bench.fail(
                 f"returned {show(actual)}, and should return a list",
                 bench.plain_mistake(actual, []),
             )
-        possible = find_matches(cards)
         for match in actual:
             if _names(match) not in possible:
                 bench.fail(f"gave {show(match)}, which is not a match that these cards make")

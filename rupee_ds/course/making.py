@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 from ..chains.building import Builder, Node
 from ..rules.cards import PACK
+from .box import Box
 from .runner import BUDGET, Outcome, Runner
 
 # Where each class lives, and the attributes that the course knows it to have.
@@ -36,17 +37,77 @@ _SAMPLES = {
     "Player": ("North",),
     "Deck": ((),),
 }
+# The method that adds a value to each container.
+_ADDERS = {
+    "LinkedList": "append",
+    "DoublyLinkedList": "append",
+    "Stack": "push",
+    "Queue": "enqueue",
+}
+_FILLING_BUDGET = 2_000_000
 
 
-class Maker:
+class Maker(Builder):
     """Uses a constructor only if it sets up something of the student's own, such as a counter."""
 
     def __init__(self, runner: Runner) -> None:
+        super().__init__(self._way)
         self.runner = runner
-        self.builder = Builder(self._way)
         # Classes whose constructor did not give them their attributes.
         self.unfinished: set[str] = set()
         self._ways: dict[str, Callable[..., Any]] = {}
+        # Classes with state that wiring from outside would miss, or that refuse to be wired.
+        self._private: set[str] = set()
+        # Containers whose adding method ran away, which is too slow to try for every case.
+        self._runaways: set[str] = set()
+
+    def nodes(self, values: Iterable[Any], doubly: bool = False) -> list[Any]:
+        name = "DoubleNode" if doubly else "Node"
+        new_node = self._way(name)
+        if name not in self._private:
+            return super().nodes(values, doubly)
+        nodes: list[Any] = []
+        for value in values:
+            nodes.append(node := new_node(value))
+            # It may be read-only.
+            if getattr(node, "value", node) is not value:
+                node.value = value
+        for before, node in zip([None, *nodes], nodes, strict=False):
+            node.next = None
+            if doubly:
+                node.prev = before
+            if before is not None:
+                before.next = node
+        return nodes
+
+    def holder(self, kind: str, values: Iterable[Any]) -> Any:
+        self._way(kind)
+        if kind in _ADDERS and kind in self._private:
+            values = list(values)
+            filled = self._filled(kind, values)
+            # A list's append may be built on the very method that is being checked.
+            if values and (filled is not None or _ADDERS[kind] != "append"):
+                self.runner.implicate(f"{kind}.{_ADDERS[kind]}")
+            if filled is not None:
+                return filled
+        return super().holder(kind, values)
+
+    def _filled(self, kind: str, values: list[Any]) -> Any:
+        """Only the student's own method knows how to keep a dummy node or a flag up to date."""
+        container = self.make(kind)
+
+        def fill() -> None:
+            for value in reversed(values) if kind == "Stack" else values:
+                getattr(container, _ADDERS[kind])(value)
+
+        if values and kind in self._runaways:
+            return None
+        outcome = self._quietly(fill, _FILLING_BUDGET if len(values) > 12 else BUDGET)
+        if outcome.cause:
+            self._runaways.add(kind)
+        box = Box("", kind, lambda: container, [])
+        box.want = values
+        return None if outcome.error or box.sound_nodes() is None else container
 
     def _way(self, name: str) -> Callable[..., Any]:
         if name not in self._ways:
@@ -64,7 +125,7 @@ class Maker:
 
         def constructed(*arguments: Any) -> Any:
             if name == "Round":
-                deck = self.builder.holder("Deck", map(self.builder.card, PACK[:16]))
+                deck = self.holder("Deck", map(self.card, PACK[:16]))
                 arguments = (["North", "South"], deck)
             made = self._quietly(partial(cls, *arguments)).value
             return made if isinstance(made, cls) else blank()
@@ -74,8 +135,12 @@ class Maker:
             self.unfinished.add(name)
         slots = {slot for base in cls.__mro__ for slot in vars(base).get("__slots__", ())}
         own = (getattr(made, "__dict__", {}).keys() | slots) - set(fields.split())
-        return constructed if own else blank
+        is_guarded = any("__setattr__" in vars(base) for base in cls.__mro__[:-1])
+        if not (own or is_guarded):
+            return blank
+        self._private.add(name)
+        return constructed
 
-    def _quietly(self, action: Callable[[], Any]) -> Outcome:
+    def _quietly(self, action: Callable[[], Any], budget: int = BUDGET) -> Outcome:
         with self.runner.unattributed():
-            return self.runner.run(action, BUDGET)
+            return self.runner.run(action, budget)

@@ -25,6 +25,7 @@ COST_BUDGET = 2_000_000
 _LINEAR_GROWTH = 14
 _SPARE_WORK = 8
 _SPARE_BYTES = 1000
+_SPARE_COPIES = 10 * LARGE
 _SEQUENCE_LENGTH = 36
 
 
@@ -207,6 +208,13 @@ def compare_costs(bench: Bench, run_at: Callable[[int], None], is_constant: bool
         figures = f"{small.work:,} steps of work on {SMALL} values and {large.work:,} on {LARGE}"
     elif is_constant and not large.printed and large.memory > small.memory + _SPARE_BYTES:
         figures = f"more memory on {LARGE} values than on {SMALL}, as if it copied them"
+    elif not is_constant and large.copied > small.copied * _LINEAR_GROWTH + _SPARE_COPIES:
+        bench.boxes, bench.scene = [], ""
+        bench.fail(
+            f"gives the right result, but built-in operations went through {small.copied:,} items "
+            f"on {SMALL} values and {large.copied:,} on {LARGE}. It should take linear time",
+            "copies-in-loop",
+        )
     else:
         return
     should = (
@@ -222,7 +230,7 @@ def compare_costs(bench: Bench, run_at: Callable[[int], None], is_constant: bool
 
 
 def is_too_slow(finding: Finding) -> bool:
-    return finding.mistake in ("not-constant", "not-linear")
+    return finding.mistake in ("not-constant", "not-linear", "copies-in-loop")
 
 
 def _sequence(bench: Bench, operation: Operation, earlier: Sequence[Operation], seed: str) -> None:

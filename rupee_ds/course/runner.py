@@ -23,6 +23,8 @@ class Outcome(NamedTuple):
     printed: str = ""
     # Files and lines of the student's that ran, the latest first, where they are known.
     places: tuple[tuple[str, int], ...] = ()
+    # Values that built-in operations copied or shifted, which work leaves out.
+    copied: int = 0
 
 
 class Runner(Protocol):

@@ -127,7 +127,8 @@ def _orders(bench: Bench, size: int, shuffles: int) -> Iterator[tuple[int, ...]]
     deck, rng, cards = bench.scope["deck"], bench.scope["rng"], box.values
     place = {card_name(card): index for index, card in enumerate(cards)}
     known = {id(card): index for index, card in enumerate(cards)}
-    plain = vars(deck).keys() == {"cards"} and vars(deck.cards).keys() == {"top", "size"}
+    fields = [getattr(thing, "__dict__", {}).keys() for thing in (deck, deck.cards)]
+    plain = fields == [{"cards"}, {"top", "size"}]
     # One shuffle would show the student nothing.
     bench.last_call, bench.is_replayable = (_CALL, ()), False
     work = 0
