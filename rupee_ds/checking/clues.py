@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from ..course import all_steps
 from ..course.making import CLASSES
 from .evidence import Evidence, Loop
+from .silent import MAY_YIELD
 
 _NO_STRING = "returned non-string (type NoneType)"
 # Errors whose text alone shows the mistake.
@@ -18,7 +19,8 @@ _OF_ERROR = {
     r"'Node' (has no len|object is not (iterable|subscriptable))": "node-taken-for-list",
     r"'[<>]=' not supported between instances of 'Card' and 'Card'": "only-less-than",
     r"'slice'|\bslice\(": "no-slices",
-    r"name '(chain_length|last_node|insert_after|is_set|is_run)' is not defined": "not-imported",
+    r"name '(chain_length|last_node|insert_after|is_set|is_run|Node)' is not def": "not-imported",
+    r"object has no setter|can't set attribute": "property-assigned",
     r"'(Deck|Hand|River)'[\w ]+'(pop|push|append|insert|split|head)'": "pile-not-container",
 }
 _OF_CAUSE = {
@@ -66,7 +68,34 @@ def _ors_a_constant(e: Evidence) -> bool:
 
 def _takes_a_value_for_a_node(e: Evidence) -> bool:
     is_asked = re.search(r"'str' object has no attribute '(value|next)'", e.error)
-    return bool(is_asked) and any(e.last_line_is_in(loop) for loop in e.all(ast.For))
+    indexed = [part for part in e.all(ast.Subscript) if ast.unparse(part.value) == "self"]
+    return bool(is_asked) and (bool(indexed) or any(map(e.last_line_is_in, e.all(ast.For))))
+
+
+def _loops_over_a_bare_chain(e: Evidence) -> bool:
+    loops = [loop for loop in e.all(ast.For) if loop.lineno == e.line]
+    is_chain = e.owner in ("chain_length", "last_node")
+    return is_chain and bool(loops) and "'NoneType' object is not iterable" in e.error
+
+
+def _follows_a_turned_link(e: Evidence) -> bool:
+    """`node.next = before`, and further down the loop `node = node.next`."""
+    for loop in e.loops if e.name == "reverse" else ():
+        lines = "\n".join(map(ast.unparse, loop.body))
+        if re.search(r"^(\w+)\.next = .*^\1 = \1\.next$", lines, re.MULTILINE | re.DOTALL):
+            return e.is_quiet
+    return False
+
+
+def _has_a_stray_yield(e: Evidence) -> bool:
+    is_one_function = len(e.all(ast.FunctionDef)) == 1 and e.name not in MAY_YIELD
+    return is_one_function and bool(e.all(ast.Yield))
+
+
+def _has_a_stray_property(e: Evidence) -> bool:
+    decorators = [ast.unparse(each) for each in e.node.decorator_list] if e.node else []
+    is_called = e.name.startswith("__") or f".{e.name}(" in e.found.get("call", "")
+    return "property" in decorators and is_called
 
 
 def _compares_as_a_statement(e: Evidence) -> bool:
@@ -131,7 +160,7 @@ def _misspells_attribute(e: Evidence) -> bool:
 def _leaves_the_first_link(e: Evidence) -> bool:
     sets_links = any(target.endswith(".next") for target in e.assigned())
     is_first = e.field in ("head", "top", "front") and e.mistake in ("", "lost-chain")
-    return is_first and e.never_sets_field and sets_links
+    return is_first and e.field in e.fields and e.never_sets_field and sets_links
 
 
 def _always_returns(body: list[ast.stmt]) -> bool:
@@ -257,6 +286,10 @@ _CONFIRMATIONS: dict[str, Callable[[Evidence], bool]] = {
 _CLUES: dict[str, Callable[[Evidence], bool]] = {
     "leftover-raise": lambda e: e.error.startswith("NotImplementedError") and _raised_here(e),
     "misspelt-init": _misspells_init,
+    "stray-yield": _has_a_stray_yield,
+    "stray-property": _has_a_stray_property,
+    "node-taken-for-list": _loops_over_a_bare_chain,
+    "lost-chain": _follows_a_turned_link,
     "or-constant": _ors_a_constant,
     "missing-f": lambda e: e.is_quiet and "{self." in e.found.get("actual", ""),
     "value-taken-for-node": _takes_a_value_for_a_node,

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import cache, partial
-from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -109,6 +108,11 @@ def _as_written(step_id: str) -> str:
     return rf"\.{name}\b"
 
 
+def _refused_arguments(step_id: str, error: str) -> bool:
+    """As with `Node.__init__() takes 2 positional arguments`, where other calls of it do run."""
+    return error.startswith((f"TypeError: {step_id}()", f"TypeError: {step_id}.__init__()"))
+
+
 class _Judge:
     def __init__(self, sources: Mapping[str, str], session: Session) -> None:
         self.sources = sources
@@ -205,15 +209,18 @@ class _Judge:
         if "uncallable" not in failure:
             places = failure.get("places", ())
             lines = [self._parsed(PurePosixPath(file).stem).line(n) for file, n in places]
-            text = "\n".join([*lines, failure.get("call", ""), failure.get("error", "")])
+            error = failure.get("error", "")
+            text = "\n".join([*lines, failure.get("call", ""), error])
             failure["uncallable"] = [
                 other.id
-                for other in takewhile(lambda other: other.id != step.id, all_steps())
-                if other.module in failure.get("modules", ())
-                and re.search(_as_written(other.id), text)
-                and self._is_uncallable(other)
+                for other in all_steps()
+                if other.id != step.id and other.module in failure.get("modules", ())
+                if _refused_arguments(other.id, error)
+                or (re.search(_as_written(other.id), text) and self._is_uncallable(other))
             ]
-        return [*failure["entered"], *failure["uncallable"]]
+        # A case may suspect a constructor that is given code, and so no step.
+        entered = [other.id for other in all_steps() if other.id in failure["entered"]]
+        return [*entered, *failure["uncallable"]]
 
     def _is_uncallable(self, step: Step) -> bool:
         """Whether it fails before its first line, as with no `self` or no `@property`."""

@@ -21,6 +21,7 @@ class Evidence:
         self._walks: dict[ast.AST, list[ast.AST]] = {}
         self._assignments: dict[ast.AST | None, list[tuple[str, str]]] = {}
         self.owner = step_id.partition(".")[0]
+        self.name = step_id.rpartition(".")[2]
         self.found = found
         self.node = node
         self.line = line or 0

@@ -16,6 +16,7 @@ from .channel import Channel
 from .fence import FencedPackage
 from .meter import CAUSES, Meter, cause_of
 from .package import PACKAGE, Compiled, describe
+from .silent import note_silent_uses
 
 _KEPT_OUTPUT = 2000
 _MOST_PLACES = 150
@@ -62,6 +63,8 @@ class _AnnouncedPackage(FencedPackage):
 
     def execute(self, name: str, compiled: Compiled) -> None:
         super().execute(name, compiled)
+        for step_id in compiled[1]:
+            note_silent_uses(self.modules[name], step_id, self.meter.enter)
         if self.runner.is_loading:
             self.runner.is_loading = False
             self.runner.channel.send({"loading": None})

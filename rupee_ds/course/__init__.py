@@ -54,7 +54,8 @@ def get_step(step_id: str) -> Step:
     wanted = step_id.lower().strip("()")
     near = [known for known in steps if wanted in (known.lower(), known.lower().rpartition(".")[2])]
     near = near or get_close_matches(step_id, steps, n=1)
-    advice = f"Did you mean {' or '.join(near)}?" if near else "`rupee check` lists the steps."
+    advice = "`rupee check 3` lists the steps of lesson 3."
+    advice = f"Did you mean {' or '.join(near)}?" if near else advice
     raise RupeeError(f"there is no step called {step_id!r}. {advice}")
 
 

@@ -33,7 +33,7 @@ def _search_work(bench: Bench, names: list[str]) -> int:
     """What the student's own find_matches spends on these cards. A right one may be slow."""
     find, cards = getattr(bench.runner.module("matches"), "find_matches", None), bench.cards(names)
     with bench.runner.unattributed():
-        outcome = bench.runner.run(partial(find or list, cards), MOVE_BUDGET)
+        outcome = bench.runner.run(lambda: (find or list)(cards), MOVE_BUDGET)
     return 0 if outcome.error else min(outcome.work, _DEAREST_SEARCH)
 
 

@@ -80,6 +80,10 @@ def every_value(values: Values) -> list[tuple[Any, ...]]:
 def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ()) -> Iterator[Case]:
     """earlier are methods that are taught before this one, to mix into the sequences."""
     for values, suspect in shapes():
+        # These come first, or `is` for `==` would fail that shape and be named wrongly.
+        if operation.searches and [1] in values:
+            for held in ([[1]], ["a", [1]], ["a", [1], "b", [1]], [[1], "a"]):
+                yield partial(_one_call, bench, operation, held, ([1],), "is-for-equals")
         for arguments in operation.arguments(values):
             # An index is refused for the size alone, so the plain shapes have tried that.
             if suspect and arguments and _is_far_out(operation, values, arguments[0]):
@@ -90,8 +94,6 @@ def cases(bench: Bench, operation: Operation, earlier: Sequence[Operation] = ())
             for value in (0, None):
                 yield partial(_one_call, bench, operation, values, (value,), "falsy-value")
     if operation.searches:
-        for values in ([[1]], ["a", [1]], ["a", [1], "b", [1]], [[1], "a"]):
-            yield partial(_one_call, bench, operation, values, ([1],), "is-for-equals")
         for alike in ("7", 7.0):
             yield partial(_one_call, bench, operation, [8, 7], (alike,), "")
     yield partial(_keeps_to_its_nodes, bench, operation)

@@ -106,6 +106,10 @@ def test_the_finished_game_reports_the_deal_and_the_first_move_that_differs():
         ("LinkedList.__iter__", "def __iter__():\n    yield 1"),
         ("LinkedList.insert", "def insert(self, value):\n    pass"),
         ("Round.is_over", "def is_over(self):\n    return False"),
+        ("Card.__lt__", "@property\ndef __lt__(self):\n    return False"),
+        ("LinkedList.append", "def append(self, value):\n    yield value"),
+        ("Node", "class Node:\n    def __init__(value, next=None):\n        self.value = value"),
+        ("Node", "class Node:\n    def __init__(self, value):\n        self.value = value"),
         ("is_match", "def is_match():\n    return True"),
     ],
 )
@@ -113,3 +117,15 @@ def test_a_step_that_cannot_even_be_called_costs_only_itself(step_id, code):
     statuses = not_passing(check_sources(with_step(step_id, code), COURSE))
     assert statuses.pop(step_id) == "fail"
     assert set(statuses.values()) == {"blocked"}
+
+
+def test_a_later_step_that_cannot_be_called_costs_only_itself():
+    sources = with_step("LinkedList.insert", "@property\ndef insert(self):\n    pass")
+    code = "def prepend(self, value):\n    self.insert(0, value)"
+    report = followed(with_step("LinkedList.prepend", code, sources), LISTS)
+    assert not_passing(report) == {"LinkedList.insert": "fail"}
+
+
+def test_a_search_that_cannot_be_called_does_not_cost_the_bot():
+    sources = with_step("find_matches", "@property\ndef find_matches(cards):\n    return []")
+    assert not_passing(followed(sources, ["best_matches"])) == {}
