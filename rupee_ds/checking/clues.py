@@ -12,7 +12,9 @@ from ..course.making import CLASSES
 from .evidence import Evidence, Loop
 from .silent import MAY_YIELD
 
-_NO_STRING = "returned non-string (type NoneType)"
+# Python 3.15 words these two anew.
+_NO_STRING = re.compile(r"returned non-string \(type NoneType|must return a str, not NoneType")
+_NO_ITERATOR = re.compile("returned non-iterator|must return an iterator")
 # Errors whose text alone shows the mistake.
 _OF_ERROR = {
     r"should return None, not '\w*Error'": "returned-error",
@@ -308,14 +310,14 @@ _CLUES: dict[str, Callable[[Evidence], bool]] = {
     "endless-loop": lambda e: e.cause == "loop" and not e.mistake and _stopped_in_while(e),
     "trailing-pointer": _trailing_pointer_stays,
     "walk-moves-head": _walks_with_own_link,
-    "return-for-yield": lambda e: "returned non-iterator" in e.error and not e.all(ast.Yield),
+    "return-for-yield": lambda e: bool(_NO_ITERATOR.search(e.error)) and not e.all(ast.Yield),
     "return-in-loop": _returns_in_loop,
     "compared-with-itself": _compares_with_itself,
     "missing-property": _is_undecorated_property,
     "property-called": _calls_a_property,
     "not-called": lambda e: e.error.startswith("TypeError") and "'method'" in e.error,
-    "printed-not-returned": lambda e: _NO_STRING in e.error and bool(e.found["prints"]),
-    "returned-nothing": lambda e: _NO_STRING in e.error,
+    "printed-not-returned": lambda e: bool(_NO_STRING.search(e.error) and e.found["prints"]),
+    "returned-nothing": lambda e: bool(_NO_STRING.search(e.error)),
     "wrong-error": _raises_another_kind,
     "followed-none": lambda e: e.error.startswith("AttributeError: 'NoneType'"),
     "walks-from-head": lambda e: e.mistake == "not-constant" and bool(_all_walkers(e)),

@@ -106,6 +106,7 @@ def test_the_finished_game_reports_the_deal_and_the_first_move_that_differs():
         ("LinkedList.__iter__", "def __iter__():\n    yield 1"),
         ("LinkedList.insert", "def insert(self, value):\n    pass"),
         ("Round.is_over", "def is_over(self):\n    return False"),
+        ("Card.__eq__", "@property\ndef __eq__(self, other):\n    return False"),
         ("Card.__lt__", "@property\ndef __lt__(self):\n    return False"),
         ("LinkedList.append", "def append(self, value):\n    yield value"),
         ("Node", "class Node:\n    def __init__(value, next=None):\n        self.value = value"),
