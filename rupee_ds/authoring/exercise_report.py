@@ -39,7 +39,7 @@ def _mutation_lines(checks: VariantChecks, answers: Sequence[AnswerCode], of: st
         for answer in answers
         for mutant in mutants(checks.text, answer)
         # A result where none is wanted is harmless, and says nothing of the inputs.
-        if not mutant.change.startswith("`return` becomes `return ")
+        if not mutant.adds_result
     ]
     survivors = [mutant for mutant in tried if not checks.failure(mutant.text)]
     yield f"The checks catch {len(tried) - len(survivors)} of {len(tried)} mutants of {of}."

@@ -9,10 +9,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..chains.kinds import KINDS
-from ..checking.diagnosis.repair.edits import Edit, Site
+from ..checking.diagnosis.repair.edits import Site
 from ..checking.diagnosis.repair.expression_edits import expression_edits
 from ..checking.diagnosis.repair.flat_code import (
-    FlatFunction,
+    FlatLine,
     Unsupported,
     read_function,
     tidy,
@@ -33,7 +33,11 @@ class Mutant(NamedTuple):
     # The whole module, and the line of the instructor's file that differs.
     text: str
     line: int
+    # That line's code, and what became of it, in words.
+    original: str
     change: str
+    # Whether a bare `return` was given a value.
+    adds_result: bool
 
 
 def mutants(module_text: str, answer: AnswerCode) -> list[Mutant]:
@@ -65,21 +69,25 @@ def _mutants(module_text: str, answer: AnswerCode) -> Iterator[Mutant]:
     for edit in sorted(edits, key=lambda edit: edit.cost):
         code = write_function(function._replace(lines=edit.lines), function.margin)
         text = "\n".join([*parsed.lines[: function.start - 1], code, *parsed.lines[function.end :]])
-        if (change := _described(function, edit)) and not parse_module(text).is_salvaged:
-            yield Mutant(text, answer.lines[edit.place.number - definition.start].origin, change)
+        old = next((line for line in function.lines if line not in edit.lines), None)
+        added = (line for line in edit.lines if line not in function.lines and line.text != "pass")
+        new = next(added, None)
+        if old and (change := _described(old, new)) and not parse_module(text).is_salvaged:
+            number = answer.lines[edit.place.number - definition.start].origin
+            yield Mutant(text, number, tidy(old.text), change, _adds_result(old, new))
 
 
-def _described(function: FlatFunction, edit: Edit) -> str:
+def _adds_result(old: FlatLine, new: FlatLine | None) -> bool:
+    return tidy(old.text) == "return" and new is not None and new.text.startswith("return ")
+
+
+def _described(old: FlatLine, new: FlatLine | None) -> str:
     """The change in words, or "" for a kind that hardly ever changes what the code does."""
-    removed = [line for line in function.lines if line not in edit.lines]
-    added = [line for line in edit.lines if line not in function.lines and line.text != "pass"]
-    if not removed:
-        return ""
-    before = tidy(removed[0].text)
-    if not added:
+    before = tidy(old.text)
+    if new is None:
         return f"`{before}` is left out"
-    after = tidy(added[0].text)
-    if before == after and (shift := added[0].depth - removed[0].depth):
+    after = tidy(new.text)
+    if before == after and (shift := new.depth - old.depth):
         return f"`{before}` is indented {'more' if shift > 0 else 'less'}"
     if after.startswith("while ") and not before.startswith("while "):
         return ""

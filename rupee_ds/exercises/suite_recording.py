@@ -204,9 +204,10 @@ class _SuiteRecorder:
         by_line: dict[int, list[Candidate]] = {}
         for answer in [*(each.answer for each in self.exercises), *self.first.definitions[1:]]:
             method = answer.key.name if self.first.own_class else ""
-            for text, number, change in mutants(self.code, answer):
-                found = Candidate(CodeVersion(text), "", "", method, change.split("`")[1], change)
-                by_line.setdefault(number, []).append(found)
+            for mutant in mutants(self.code, answer):
+                version = CodeVersion(mutant.text)
+                found = Candidate(version, "", "", method, mutant.original, mutant.change)
+                by_line.setdefault(mutant.line, []).append(found)
         in_turn = chain.from_iterable(zip_longest(*by_line.values()))
         return islice(filter(None, in_turn), _MUTANTS_TRIED)
 

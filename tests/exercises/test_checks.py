@@ -9,6 +9,7 @@ from rupee_ds.checking.verdicts import check_steps
 from rupee_ds.course import stubs
 from rupee_ds.exercises.mutation import mutants
 from tests.exercises.folders import course_with, verdict
+from tests.exercises.tried_sets import FOLDER, course_of, read_set
 
 EXERCISES = '''
 from collections import Counter
@@ -314,3 +315,11 @@ def test_a_step_that_runs_through_an_unwritten_one_is_blocked(course):
     sources["linked_queue"] = stubs.without_answers(sources["linked_queue"], ("Queue.dequeue",))
     result = check_steps(course, sources, ["Queue.rotate"])["Queue.rotate"]
     assert (result.status, result.blocked_by) == ("blocked", ["Queue.dequeue"])
+
+
+def test_a_mutant_knows_its_line_and_whether_it_only_gives_a_bare_return_a_value(tmp_path):
+    course = course_of(read_set(FOLDER / "class_heap.toml"), tmp_path)
+    helpers = course.content.sources[0].definitions[1:]
+    made = [each for helper in helpers for each in mutants(course.solutions["mine"], helper)]
+    assert {mutant.original for mutant in made if mutant.adds_result} == {"return"}
+    assert any(mutant.original == "i = child" for mutant in made)
