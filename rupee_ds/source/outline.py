@@ -39,7 +39,7 @@ class Definition:
         return self.node is not None and is_stub(self.node)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ParsedModule:
     """Shared between callers, so leave the tree as it is."""
 

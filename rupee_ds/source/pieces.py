@@ -6,7 +6,7 @@ import ast
 import re
 import symtable
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -19,6 +19,7 @@ from .tolerant_parsing import try_parse
 Kind = Literal["import", "function", "class", "value"]
 SPACES = "    "
 _Documented = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_Literal = ast.Constant | ast.JoinedStr
 
 
 class Line(NamedTuple):
@@ -121,8 +122,8 @@ def _unit_of(piece: Piece) -> str:
     return margin_of(piece.lines[first.body[0].lineno - 1].text)
 
 
-def _docstrings(tree: ast.AST) -> Iterator[ast.Constant]:
-    for node in ast.walk(tree):
+def _docstrings(nodes: Iterable[ast.AST]) -> Iterator[ast.Constant]:
+    for node in nodes:
         first = node.body[0] if isinstance(node, _Documented) else None
         if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant):
             yield first.value
@@ -132,7 +133,7 @@ def _meaning(code: str) -> str:
     tree = try_parse(code)
     if tree is None:
         return code
-    for docstring in _docstrings(tree):
+    for docstring in _docstrings(ast.walk(tree)):
         docstring.value = ""
     try:
         return ast.dump(tree)
@@ -149,10 +150,11 @@ def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:
 
 
 def _fixed_lines(node: ast.stmt) -> set[int]:
-    docstrings = set(_docstrings(node))
+    parts = list(ast.walk(node))
+    docstrings = set(_docstrings(parts))
     fixed: set[int] = set()
-    for part in ast.walk(node):
-        if isinstance(part, ast.Constant | ast.JoinedStr) and part not in docstrings:
+    for part in parts:
+        if isinstance(part, _Literal) and part not in docstrings:
             fixed.update(range(part.lineno, part.end_lineno or 0))
     return fixed
 

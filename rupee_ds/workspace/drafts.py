@@ -139,7 +139,6 @@ def draft_in_module(
 
 def read_draft(course: Course, cell: str, step_id: str, *, allow_broken: bool = False) -> Draft:
     """Read a cell's text. Raise InvalidCell if it does not parse or does not define the step."""
-    key, given = Key.of(step_id), given_layout(course, step_id)
     magic = split_magic(cell)
     parsed, added_line = _parse_cell(magic.text if magic else cell.replace("\r\n", "\n"))
 
@@ -157,6 +156,13 @@ def read_draft(course: Course, cell: str, step_id: str, *, allow_broken: bool = 
             f"Python cannot read `{parsed.line(error.line)}`: {reason}. Nothing was saved.",
             in_cell(error.line),
         )
+    return _draft_in_cell(course, parsed, step_id)
+
+
+@lru_cache(maxsize=128)
+def _draft_in_cell(course: Course, parsed: ParsedModule, step_id: str) -> Draft:
+    """Shared between callers, since one save reads the same kept texts again and again."""
+    key, given = Key.of(step_id), given_layout(course, step_id)
     layout = Layout(parsed, [course.step(step_id).scope], loose=True)
     pieces = _placed(course, layout, key)
     if key not in pieces or pieces[key].kind != given.pieces[key].kind:
