@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from contextlib import closing
 from typing import Any, NoReturn
 
 from ...checking.results import Report, StepResult
-from ...checking.step_runs import Worker
 from ...course import Course, Step
 from ...errors import RupeeError
 from ...workspace import SaveOutcome
@@ -37,11 +35,8 @@ def lift_magic(lines: list[str]) -> list[str]:
 
 
 def run_step_cell(session: KernelSession, line: str, cell: str) -> None:
-    with session.workspace.same_course() as course, closing(Worker()) as worker:
-        step = _named_step(course, line)
-        # Starting a Python takes longest, so it begins while the cell is being saved.
-        worker.connection(course)
-        _StepCell(session, step, cell).run(worker)
+    with session.workspace.same_course() as course:
+        _StepCell(session, _named_step(course, line), cell).run()
 
 
 def _named_step(course: Course, line: str) -> Step:
@@ -63,7 +58,7 @@ class _StepCell:
         self.place = (step.id, session.cell.id)
         self.buttons: StepButtons | None = None
 
-    def run(self, worker: Worker) -> None:
+    def run(self) -> None:
         session, step = self.session, self.step
         session.last_step = step.id
         session.verdicts.pop(self.place, None)
@@ -78,7 +73,7 @@ class _StepCell:
             session.bases[self.place] = outcome.base
         self._take_module(on_disk)
         is_behind = outcome.kind == "updated" or (outcome.kind == "stub" and on_disk.is_own_work)
-        report = session.check([step.id], worker)
+        report = session.check([step.id])
         result = report[step.id]
         offer_losses(session, again=True)
         above = [self._update_cell(outcome, on_disk, base.is_certain)] if is_behind else []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from ...checking.verdicts import check_steps
 from ...course import Step
 from ...errors import RupeeError
 from ...runtime import live
+from ...runtime.runners import default_runner
 from ...source.decoding import read_sources
 from ...workspace import Workspace
 from ...workspace.cells import base_in, split_magic
@@ -112,12 +113,13 @@ class KernelSession:
     def forget_bases(self, step_id: str) -> None:
         self.bases = {place: base for place, base in self.bases.items() if place[0] != step_id}
 
-    def check(self, step_ids: Sequence[str], worker: Worker | None = None) -> Report:
+    def check(self, step_ids: Sequence[str]) -> Report:
         course = self.workspace.course
         if self._passes_hold_for != (course, self.sources):
             self._passes_hold_for, self._passes = (course, dict(self.sources)), {}
         unknown = [id for id in step_ids if id not in self._passes]
-        fresh = check_steps(course, self.sources, unknown, worker=worker)
+        with closing(Worker(default_runner(standby=True))) as worker:
+            fresh = check_steps(course, self.sources, unknown, worker=worker)
         results = self._passes | {result.id: result for result in fresh.steps}
         if not fresh.notes:
             self._passes = {id: result for id, result in results.items() if result.status == "pass"}

@@ -25,7 +25,8 @@ def use_runner(runner: Runner | None) -> None:
     _chosen = runner
 
 
-def default_runner() -> Runner:
+def default_runner(*, standby: bool = False) -> Runner:
+    """standby is for a caller that starts one service again and again while somebody waits."""
     if _chosen:
         return _chosen
     if sys.platform == "emscripten":
@@ -33,5 +34,6 @@ def default_runner() -> Runner:
 
         return InPlaceRunner()
     from .process import ProcessRunner
+    from .standby import shared_standby
 
-    return ProcessRunner()
+    return shared_standby() if standby else ProcessRunner()

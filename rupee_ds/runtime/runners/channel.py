@@ -7,9 +7,9 @@ import json
 import marshal
 import os
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 from ..fence import FENCE
 from .limits import limit_this_process
@@ -25,6 +25,7 @@ class Channel:
     """A Link. It takes over the standard streams, so that no print can pass for a message."""
 
     def __init__(self) -> None:
+        self._scratch = os.getcwd()
         self._incoming = os.fdopen(os.dup(0), "rb")
         self._outgoing = os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -37,13 +38,23 @@ class Channel:
         """The parent's next message. The child ends when the parent closes the line."""
         header = self._incoming.read(4)
         if len(header) < 4:
-            os._exit(0)
+            self._end()
         return marshal.loads(self._incoming.read(int.from_bytes(header, "big")))
 
     def send(self, message: Message) -> None:
-        self._outgoing.write(b"\n" + self._token + json.dumps(message).encode() + b"\n")
-        self._outgoing.flush()
+        try:
+            self._outgoing.write(b"\n" + self._token + json.dumps(message).encode() + b"\n")
+            self._outgoing.flush()
+        except BrokenPipeError:
+            self._end()
         self._last_sent = time.monotonic()
+
+    def _end(self) -> NoReturn:
+        """A parent that was killed cannot remove the child's scratch folder."""
+        with suppress(OSError), FENCE.lowered():
+            os.chdir(os.pardir)
+            os.rmdir(self._scratch)
+        os._exit(0)
 
     def ask(self, message: Message) -> Any:
         self.send({"ask": message})
@@ -60,13 +71,13 @@ class Channel:
         return FENCE.lowered()
 
 
-def main(module: str, *needs: str) -> None:
+def main(module: str, *preload: str) -> None:
     """Give this process over to the module's Service."""
     # Imports and cases make many objects and few cycles, so frequent collections find nothing.
     gc.set_threshold(50_000)
     service_class = import_module(module).Service
-    for needed in needs:
-        import_module(needed)
+    for name in preload:
+        import_module(name)
     channel = Channel()
     limit_this_process()
     gc.freeze()

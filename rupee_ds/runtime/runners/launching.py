@@ -61,9 +61,9 @@ def start(command: list[str], **options: Any) -> subprocess.Popen[bytes]:
 class NewPython:
     """A Process that serves the module, in a scratch folder of its own."""
 
-    def __init__(self, module: str, wrap: Wrap | None = None, needs: Sequence[str] = ()) -> None:
+    def __init__(self, module: str, wrap: Wrap | None = None, preload: Sequence[str] = ()) -> None:
         self._scratch = tempfile.mkdtemp(prefix="rupee-")
-        command = python_command("rupee_ds.runtime.runners.channel", module, *needs)
+        command = python_command("rupee_ds.runtime.runners.channel", module, *preload)
         if wrap:
             command = wrap(command, writable=[self._scratch])
         pipe = subprocess.PIPE

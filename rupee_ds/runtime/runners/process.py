@@ -23,7 +23,7 @@ _LONGEST_MESSAGE = 8 * 2**20
 
 class ProcessRunner:
     def start(self, service: str, preload: Sequence[str] = ()) -> ProcessConnection:
-        return ProcessConnection(NewPython(service, needs=preload[:1]))
+        return ProcessConnection(NewPython(service))
 
 
 class ProcessConnection:
@@ -39,6 +39,10 @@ class ProcessConnection:
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         self._send(self._token)
+
+    @property
+    def is_running(self) -> bool:
+        return self._reader.is_alive()
 
     def ask(self, request: Any, listener: Listener | None = None) -> Message:
         self._send(request)

@@ -51,7 +51,4 @@ class Connection(Protocol):
 
 class Runner(Protocol):
     def start(self, service: str, preload: Sequence[str] = ()) -> Connection:
-        """preload names modules that are worth importing once for many connections.
-
-        The first is sure to be needed, so even a lone process imports it ahead of its requests.
-        """
+        """preload names modules that are worth importing, where nobody has to wait for that."""

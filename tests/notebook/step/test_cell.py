@@ -222,3 +222,10 @@ def test_three_equal_pictures_are_shown_as_one(run, workspace):
     ran = run(step_cell("def chain_length(node):\n    return 0", "chain_length"))
     assert ran.html.count("<svg") == 1
     assert "The example" in ran.html and "Expected" not in ran.html
+
+
+def test_a_cell_that_needs_no_check_starts_no_process(run, monkeypatch):
+    assert not run(step_cell(RIGHT)).error
+    monkeypatch.delattr("subprocess.Popen")
+    assert not run(step_cell(RIGHT)).error
+    assert "was not saved" in run(step_cell("def append(self, value:")).error[0]
