@@ -12,13 +12,15 @@ from typing import Any, NamedTuple
 
 from .bench import Bench, Mismatch
 from .costs import Cost
+from .effects import fail_on_variable
 from .executor import BUDGET
+from .objects import shares_parts
 from .plain_data import Data, NotPlain, form_of
 from .replay import perform
 from .scene import Scene
 from .shipped import OwnCheck, Shipped
 from .traces import ANYTHING, Accepted, Call, Instance, Itself, Rules
-from .values import contrast, same
+from .values import same
 from .watched_chain import Finding
 
 # Only "call" is always there.
@@ -27,6 +29,7 @@ from .watched_chain import Finding
 #   keep     the variable that takes the result
 #   result, error and prints are as in a function's recording. A result may also be
 #            {"argument": variable}, or {"instance": class} for a new object of the class
+#   leaves   by parameter: its place in "with", what it must then hold, and whether it is copied
 #   changes  true if later calls may depend on this one
 #   state    the model's variables after a change, as JSON text, which is read only if a run fails.
 #            It is left out between two changes by one method, if it is large. None: not known
@@ -134,7 +137,7 @@ class Caller:
         shipped, name = self.shipped, stored.get("by", "")
         call = Call(
             stored["call"],
-            tuple(shipped.decode(stored.get("with", []))),
+            tuple(shipped.arguments(stored["with"])) if "with" in stored else (),
             self._result(stored) if "result" in stored else ANYTHING,
             shipped.find_error(stored["error"]) if "error" in stored else None,
             prints=stored.get("prints"),
@@ -143,6 +146,8 @@ class Caller:
         )
         perform(self.scene, call)
         try:
+            if "leaves" in stored:
+                self._check_arguments(stored["leaves"], call.arguments)
             if invariant := self.recording.invariant:
                 for variable in self.scene.objects:
                     shipped.check_invariant(invariant, variable)
@@ -159,7 +164,7 @@ class Caller:
 
     def attempt(self, stored: MethodCall, budget: int = 10 * BUDGET) -> None:
         """Make the call, and judge nothing but whether it ends."""
-        arguments = self.shipped.decode(stored.get("with", []))
+        arguments = self.shipped.arguments(stored.get("with", ()))
         outcome = self.bench.attempt(stored["call"], *arguments, budget=budget)
         if "keep" in stored and not outcome.error:
             self.bench.keep(stored["keep"])
@@ -183,11 +188,19 @@ class Caller:
         variables: dict[str, Any] = self.shipped.describe(json.loads(state))
         return variables
 
+    def _check_arguments(self, leaves: Mapping[str, Any], arguments: Sequence[Any]) -> None:
+        holders = [*self.scene.objects.values(), self.bench.outcome.value]
+        for name, (place, data, is_copied) in leaves.items():
+            argument, expected = arguments[place], self.shipped.describe(data)
+            if not same(argument, expected):
+                fail_on_variable(self.bench, name, expected, argument)
+            if is_copied and shares_parts(argument, holders):
+                clause = f"`{name}` has not been copied, so a later change to it would show here"
+                self.bench.fail_after(Finding(clause))
+
     def _check_fields(self, state: str) -> None:
         for variable, expected in self.described(state).items():
             actual = self.scene.objects[variable]
             if not same(actual, expected):
                 self.bench.drawn[variable] = expected
-                wanted, got = contrast(expected, actual)
-                clause = f"`{variable}` is {got}, and should be {wanted}"
-                self.bench.fail_after(Finding(clause, expected=wanted, actual=got))
+                fail_on_variable(self.bench, variable, expected, actual)

@@ -179,7 +179,8 @@ class ClassCases:
             *filling, measured = by_size[size]
             with self.bench.executor.package.ignoring_builtins():
                 for call in filling:
-                    self.bench.call(call["call"], budget=COST_BUDGET)
+                    arguments = self.caller.shipped.arguments(call.get("with", ()))
+                    self.bench.call(call["call"], *arguments, budget=COST_BUDGET)
                     if "keep" in call:
                         self.bench.keep(call["keep"])
             self.bench.call(measured["call"], budget=COST_BUDGET)

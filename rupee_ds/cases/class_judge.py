@@ -90,8 +90,9 @@ class ClassJudge:
 
     def _suspects(self, run: Run, attempt: RunAttempt, has_fields: bool) -> frozenset[str]:
         trials, last = self.trials, attempt.made[-1]
+        at_start = self._uncleared(trials.astray_at_start(run))
         if not attempt.mismatch or "by" not in last:
-            return frozenset(self.names)  # No method can work without the constructor.
+            return frozenset(at_start or self.names)  # No method can work without the constructor.
         if attempt.mismatch.finding.mistake == "not-a-copy":
             # No single call shows that a method hands out the same object every time.
             return frozenset({trials.step_of(last)} - {""} or self.names)
@@ -102,14 +103,16 @@ class ClassJudge:
         astray = {
             name for name in called if not (has_fields and trials.follows_model(reached, name))
         }
-        if not astray:
+        if not astray and not at_start:
             # Each is right alone, so the objects share something that a change has spoilt.
             changing = [call for call in attempt.made if "by" in call and not is_question(call)]
             astray = {(changing or [last])[-1]["by"]}
         direct = {self.methods[name].step for name in astray} - {""}
         inner = {step for name in astray for step in attempt.through[name]} - direct
-        inner = {step for step in inner & self.names.keys() if not self._is_cleared(step)}
-        return frozenset(direct | inner or self.names)
+        return frozenset(direct | self._uncleared(inner) | at_start or self.names)
+
+    def _uncleared(self, steps: set[str]) -> set[str]:
+        return {step for step in steps & self.names.keys() if not self._is_cleared(step)}
 
     def _is_cleared(self, step: str) -> bool:
         if step not in self._always_follows:

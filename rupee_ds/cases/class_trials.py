@@ -7,6 +7,7 @@ leaves other fields may still be right, so that alone never fails it.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -101,10 +102,24 @@ class ClassTrials:
         return attempt
 
     def has_given_fields(self, run: Run) -> bool:
-        """Whether the student's constructor sets up just what the course's does."""
+        """Whether the student's constructor sets up just what the course's does, unless a step
+        that it calls leads it astray."""
+        is_as_model, entered = self._construct(run)
+        return is_as_model or bool(entered) and self._ever_starts_as_model
+
+    def astray_at_start(self, run: Run) -> set[str]:
+        """The steps that the constructor ran through, if it did not end as the model's did."""
+        is_as_model, entered = self._construct(run)
+        return set() if is_as_model else entered
+
+    def _construct(self, run: Run) -> tuple[bool, set[str]]:
         self.caller.begin()
-        mismatch, _ = self._perform(run[0])
-        return not mismatch and run[0]["state"] is not None and self._is_at(run[0]["state"])
+        (mismatch, entered), state = self._perform(run[0]), run[0]["state"]
+        return not mismatch and state is not None and self._is_at(state), entered
+
+    @cached_property
+    def _ever_starts_as_model(self) -> bool:
+        return any(self._construct(run)[0] for run in self.recording.runs)
 
     def _is_at(self, state: str) -> bool:
         return self.caller.state() == state

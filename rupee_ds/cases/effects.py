@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import combinations
-from typing import Any
+from typing import Any, NoReturn
 
 from .bench import Bench
 from .executor import KEPT_OUTPUT
@@ -49,9 +49,13 @@ def check_plain_variables(scene: Scene, call: Call) -> None:
         if expected is not ANYTHING and not same(actual, expected):
             if holds_described(expected):
                 scene.bench.drawn[name] = expected
-            wanted, got = contrast(expected, actual)
-            clause = f"`{name}` is {got}, and should be {wanted}"
-            scene.bench.fail_after(Finding(clause, expected=wanted, actual=got))
+            fail_on_variable(scene.bench, name, expected, actual)
+
+
+def fail_on_variable(bench: Bench, name: str, expected: Any, actual: Any) -> NoReturn:
+    wanted, got = contrast(expected, actual)
+    clause = f"`{name}` is {got}, and should be {wanted}"
+    bench.fail_after(Finding(clause, expected=wanted, actual=got))
 
 
 def values_by_node(scene: Scene) -> dict[int, Any]:

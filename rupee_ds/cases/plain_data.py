@@ -177,6 +177,11 @@ def is_mutable(data: Data) -> bool:
     return type(data) is list or form_of(data) in ("set", "dict", "library", "linked", "counting")
 
 
+def is_plain_collection(data: Data) -> bool:
+    """Whether it is a list, a set or a dict that holds no object of a class of the course's."""
+    return is_mutable(data) and form_of(data) != "linked"
+
+
 def compacted(data: Data) -> Data:
     """A long list of whole numbers that mostly count up or down, in a few figures."""
     if type(data) is not list or len(data) < 20 or any(type(item) is not int for item in data):

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..chains.kinds import KINDS
 from .executor import Executor, Outcome
-from .values import Source, card_name, literal, show
+from .values import card_name, literal, show
 
 _NO_OUTCOME = Outcome()
 
@@ -55,8 +55,9 @@ class Script:
         self._theirs = set(KINDS)
         # The classes of the step's module, which may have the name of one of Rupee's.
         self.own_classes: Collection[str] = ()
-        # The instructor's functions that the case passes, with their source, by address.
-        self.sources: dict[int, tuple[Any, Source]] = {}
+        # By address, the arguments that are written as something else: an instructor's function
+        # as its source, and a collection as it was before the call.
+        self.sources: dict[int, tuple[Any, Any]] = {}
 
     def clear(self) -> None:
         self.scope: dict[str, Any] = {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from .bench import Bench, Mismatch, asked_by
 from .costs import COST_BUDGET
 from .executor import Outcome
 from .objects import described_class
-from .plain_data import Decoder, Encoder, NotPlain
+from .plain_data import Data, Decoder, Encoder, NotPlain, is_plain_collection
 from .traces import ANYTHING
 from .values import Source, show
 from .watched_chain import Finding
@@ -74,6 +74,13 @@ class Shipped:
             function = self._functions[source] = made["function"]
             self.bench.sources[id(function)] = function, Source(source)
         return self._functions[source]
+
+    def arguments(self, stored: Sequence[Data]) -> list[Any]:
+        made = [self.decode(data) for data in stored]
+        for argument, data in zip(made, stored, strict=True):
+            if is_plain_collection(data):
+                self.bench.sources[id(argument)] = argument, self.decode(data)
+        return made
 
     def _source_of(self, function: Any) -> str:
         if id(function) not in self.bench.sources:

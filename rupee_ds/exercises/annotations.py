@@ -7,9 +7,11 @@ import inspect
 from collections import deque
 from collections.abc import Mapping
 from enum import Enum
+from itertools import islice
 from random import Random
 from typing import Any
 
+from ..cases.objects import parts_of
 from ..rules.cards import PACK
 from .exercise_file import ExerciseFile
 
@@ -23,7 +25,7 @@ _COLLECTIONS = {
 _MAPPINGS = ("dict", "mapping", "mutablemapping")
 _WORDS = ["a", "b", "c", "d", "ab", "ba", "cat", "dog", "act", "bee", "ant", "eel"]
 _TEXTS = ["", "a", "ab", "aa", "aba", "abba", "abca", "a b", "Ab a", "the cat and the dog", "12 21"]
-_ALPHABETS = ["ab", "abc", "ab ", "abcdeiou ", "aAbB", "ab1 "]
+_ALPHABETS = ["ab", "abc", "ab ", "abcdeiou ", "aAbB", "aA ", "ab1 ", "01a"]
 # By what a function returns, and by how many arguments it takes. Each works on whole numbers.
 _FUNCTIONS = {
     (True, 1): ["lambda v: v % 2 == 0", "lambda v: v > 2", "lambda v: True", "lambda v: False"],
@@ -56,6 +58,12 @@ def unquoted(hint: ast.expr) -> ast.expr:
     return hint
 
 
+def holds_negative(value: Any) -> bool:
+    """Whether a collection, or its plain data, has a negative number somewhere inside."""
+    inner = islice(parts_of([*value.items()] if isinstance(value, dict) else value), 1, None)
+    return any(type(part) in (int, float) and part < 0 for part in inner)
+
+
 class Drawer:
     """code is the answer's, whose constants are worth trying."""
 
@@ -68,6 +76,11 @@ class Drawer:
         found = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant) and n not in raised]
         self.numbers = sorted({n for n in found if type(n) is int and abs(n) < 10**6})[:12]
         self.texts = sorted({t for t in found if type(t) is str and 0 < len(t) <= 12})[:24]
+        nodes = list(ast.walk(tree))
+        tests = [ast.unparse(node) for node in nodes if isinstance(node, ast.Compare)]
+        self.refuses_negatives = any(isinstance(node, ast.Raise) for node in nodes) and any(
+            test.endswith((" < 0", " >= 0")) for test in tests
+        )
 
     def can_draw(self, hint: ast.expr) -> bool:
         try:
@@ -77,9 +90,14 @@ class Drawer:
             return False
         return True
 
-    def draw(self, hints: Mapping[str, ast.expr], rng: Random, size: int) -> dict[str, Any]:
-        """One call's arguments share a few values, so that a key is often found in a dict."""
-        draw = _Draw(self, rng, size)
+    def draw(
+        self, hints: Mapping[str, ast.expr], rng: Random, size: int, *, is_signed: bool = False
+    ) -> dict[str, Any]:
+        """One call's arguments share a few values, so that a key is often found in a dict.
+
+        With is_signed, a collection may hold a negative number, for an answer that may refuse it.
+        """
+        draw = _Draw(self, rng, size, is_signed and self.refuses_negatives)
         is_simple = {name: isinstance(unquoted(hint), ast.Name) for name, hint in hints.items()}
         values = {
             name: draw.value(hints[name], 0) for name in sorted(hints, key=is_simple.__getitem__)
@@ -94,11 +112,13 @@ def _words_of(statement: ast.stmt) -> list[ast.AST]:
 
 
 class _Draw:
-    def __init__(self, drawer: Drawer, rng: Random, size: int) -> None:
+    def __init__(self, drawer: Drawer, rng: Random, size: int, is_signed: bool) -> None:
         self.drawer = drawer
+        self.is_signed = is_signed
         self.rng = rng
         self.size = size
         self.words = _WORDS[: max(2, size)] if rng.random() < 0.5 else rng.sample(_WORDS, 4)
+        self.alphabet: list[str] = []
         # The values that collections hold so far, by type. A graph's are its keys.
         self.held: dict[type, list[Any]] = {}
         self.keys: dict[type, list[Any]] = {}
@@ -183,21 +203,26 @@ class _Draw:
         if chance < 0.2 and self.drawer.numbers:
             near = rng.choice(self.drawer.numbers) * rng.choice((1, 1, 2, 5))
             return max(min(near, 0), near + rng.choice((-1, 0, 0, 1)))
-        if chance > 0.9 and not depth:
+        if chance > 0.9 and (self.is_signed or not depth):
             return -rng.randint(1, 2 + self.size)
         return rng.randint(0, 2 + self.size if depth else 2 + self.size**2)
 
     def _text(self) -> str:
-        rng, texts = self.rng, self.drawer.texts
+        rng = self.rng
         if rng.random() < 0.15:
             return rng.choice(_TEXTS)
-        if texts and rng.random() < 0.7:
-            alphabet = [*rng.choice((texts, "".join(texts))), *rng.choice(("", "a", "b1"))]
-            alphabet = rng.sample(alphabet, rng.randint(min(2, len(alphabet)), len(alphabet)))
-        else:
-            alphabet = list(rng.choice(_ALPHABETS))
-        text = "".join(rng.choices(alphabet, k=rng.randint(0, self.size)))
+        # Texts that have no letter in common tell little about how they are compared.
+        if not self.alphabet or rng.random() < 0.2:
+            self.alphabet = self._alphabet()
+        text = "".join(rng.choices(self.alphabet, k=rng.randint(self.size // 2, self.size)))
         return text + text[-2::-1] if rng.random() < 0.15 else text
+
+    def _alphabet(self) -> list[str]:
+        rng, texts = self.rng, self.drawer.texts
+        if not texts or rng.random() >= 0.7:
+            return list(rng.choice(_ALPHABETS))
+        signs = [*rng.choice((texts, "".join(texts))), *rng.choice(("", "a", "b1"))]
+        return rng.sample(signs, rng.randint(min(2, len(signs)), len(signs)))
 
     def _function(self, parts: list[ast.expr]) -> Any:
         taken = getattr(parts[0], "elts", [_INT]) if parts else [_INT]

@@ -10,7 +10,7 @@ from ..rules.cards import PACK
 from .annotations import GENERIC, Card
 from .class_interface import Interface, MethodParameter, PublicMethod
 from .examples import listed
-from .roles import VALUE_NAMES
+from .roles import POSITIONS, VALUE_NAMES
 
 # How a run's new values follow one another.
 STYLES = ("few", "scattered", "ascending", "descending", "colliding", "large", "signed", "text")
@@ -20,20 +20,6 @@ LARGE_NUMBER = 5000
 # One less than a multiple of this falls in the last bucket of most small tables.
 _COLLIDING_STEP = 840
 _LARGEST_SMALL_CONSTANT = 8
-POSITIONS = (
-    "index",
-    "i",
-    "j",
-    "position",
-    "k",
-    "n",
-    "count",
-    "times",
-    "steps",
-    "rank",
-    "start",
-    "stop",
-)
 _TEXTS = ("word", "prefix", "text", "name", "string")
 _SIZES = (1, 2, 3, 3, 4, 5, 8)
 
@@ -44,9 +30,13 @@ def word_for(number: int) -> str:
     return first + "abc"[number % 3]
 
 
+def hint_of(parameter: MethodParameter) -> str:
+    return ast.unparse(parameter.hint).strip("'") if parameter.hint else "Any"
+
+
 def kind_of(parameter: MethodParameter, interface: Interface) -> str:
     """One of "int", "str" and "Card"; "any" where the class does not say; "" for other types."""
-    hint = ast.unparse(parameter.hint).strip("'") if parameter.hint else "Any"
+    hint = hint_of(parameter)
     if hint in ("int", "float", "str", "Card"):
         return "int" if hint == "float" else hint
     if hint not in GENERIC:
@@ -54,6 +44,8 @@ def kind_of(parameter: MethodParameter, interface: Interface) -> str:
     values = interface.model.exercise.declared.values
     if parameter.name in POSITIONS or values == "numbers":
         return "int"
+    if parameter.is_inherited and not values and interface.takes_text_alone:
+        return "str"
     if values == "cards" or parameter.name == "card":
         return "Card"
     return "str" if values == "letters" or parameter.name in _TEXTS else "any"
@@ -98,22 +90,25 @@ class RunArguments:
             return chosen(rng) if callable(chosen) and not parameter.is_function else chosen
         if not kind:
             assert parameter.hint
-            if self.style == EDGES and ast.unparse(parameter.hint).strip("'") == "list[int]":
+            if self.style == EDGES and hint_of(parameter) == "list[int]":
                 return rng.choices((-1, 0, 1), k=rng.randint(1, 2))
-            return self.interface.drawer.draw({"value": parameter.hint}, rng, rng.randint(0, 5))[
-                "value"
-            ]
+            hints, size = {"value": parameter.hint}, rng.randint(0, 5)
+            is_signed = self.style == EDGES and method.takes_negatives
+            return self.interface.drawer.draw(hints, rng, size, is_signed=is_signed)["value"]
         if method.name == "__init__" and kind in ("int", "any"):
             return rng.choice(_SIZES if self.size < 16 else (*_SIZES[2:], 16, 100))
         if parameter.name in POSITIONS and kind == "int":
-            return rng.randint(-1, min(len(self.added), 12) + 1)
+            beyond = min(len(self.added), 12) + 1
+            place = rng.randint(-1, beyond)
+            return rng.randint(-beyond, -1) if place < 0 and method.takes_negatives else place
         number = self._to_add(is_first) if method.adds or not self.added else self._to_seek(method)
         if not is_first and kind in self.fixed:
             return self.fixed[kind]
         may_be_negative = parameter.name in VALUE_NAMES or self.style == EDGES
         if not may_be_negative or kind not in ("int", "any"):
             number = abs(number)
-        return self._as(kind, number)
+        is_fraction = self.style in ("scattered", "signed") and hint_of(parameter) == "float"
+        return number + number % 2 / 2 if is_fraction else self._as(kind, number)
 
     def _as(self, kind: str, number: int) -> Any:
         values = self.interface.model.exercise.declared.values

@@ -4,29 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import cycle, product
+from itertools import cycle, permutations, product
 from random import Random
 from typing import Any
 
 from ..errors import RupeeError
-from .class_arguments import EDGES, LARGE_NUMBER, STYLES, RunArguments
+from .class_arguments import EDGES, LARGE_NUMBER, STYLES
 from .class_interface import SECOND, Interface, PublicMethod
 from .class_observing import RunEnded, RunObserver, SeenCall
-from .exercise_file import naming_the_line
+from .class_runs import RunPlayer
 
 # How many values each run adds before it starts to remove them.
 _SIZES = [0, 1, 1, 1, *[2] * 5, *[3] * 8, *[4] * 5, *[5] * 4, *[6] * 3, 7, 7, 7, 8, 9, 10, 12, 14]
 _LONG_RUNS = [(20, "colliding"), (24, "ascending"), (36, "scattered"), (70, "text")]
 _SECRET_SIZES = [3, 4, 4, 5, 5, 6, 6, 7, 8, 9, 10, 12]
 _SIZES_WITHOUT_ONE = (4, 6, 7)
-_EDGE_SIZES = (2, 3, 3)
+_EDGE_SIZES = (2, 3, 3, 2, 3, 2)
 _EDGE_PAIRS = 12
+_CANCELLING_PAIRS = 4
 _PAIR_SIZES = [0, 1, 1, 2, 2, 3, 3, 4, 6]
-# Up to this size, every question is asked after every change.
-_CLOSELY_WATCHED = 3
 _MOST_SHORT_PAIRS = 9
+_MOST_SEQUENCES, _SEQUENCES_IN_A_RUN = 60, 6
 _PROBES = 8
-_TRIES = 3
 
 
 class Explorer:
@@ -39,7 +38,7 @@ class Explorer:
         """Find out which methods change an object, and which of those add a value to it."""
         rng, methods = Random(0), self.interface.methods
         for number in range(_PROBES):
-            run = _Run(self.interface, rng, "large" if number % 2 else "few", 6, methods)
+            run = RunPlayer(self.interface, rng, "large" if number % 2 else "few", 6, methods)
             with suppress(RunEnded):
                 run.start(self.interface.variable)
                 run.start(SECOND)
@@ -62,6 +61,8 @@ class Explorer:
             *self._short_runs(rng),
             *self._edge_runs(rng),
             *self._runs_with_none(),
+            *self._sequence_runs(rng),
+            *self._cancelling_runs(rng),
         ]
 
     def secret(self) -> list[list[SeenCall]]:
@@ -95,6 +96,18 @@ class Explorer:
             chosen = [method for method in methods if method in pair or not method.changes]
             yield from self._run(rng, "ascending", 2, chosen, is_pair=False)
 
+    def _sequence_runs(self, rng: Random) -> Iterator[list[SeenCall]]:
+        """Any three changes in any order. Chance seldom gives a move, an undo and then a redo."""
+        methods = self.interface.methods
+        sequences = list(permutations([method for method in methods if method.changes], 3))
+        sequences = rng.sample(sequences, min(len(sequences), _MOST_SEQUENCES))
+        for start in range(0, len(sequences), _SEQUENCES_IN_A_RUN):
+            run = RunPlayer(self.interface, rng, rng.choice(STYLES), 4, methods)
+            with suppress(RunEnded):
+                run.play_sequences(sequences[start : start + _SEQUENCES_IN_A_RUN])
+            if run.observer.seen[1:]:
+                yield run.observer.seen
+
     def _with_each_adder(self) -> list[list[PublicMethod]]:
         methods = self.interface.methods
         adders = [method for method in methods if method.adds]
@@ -105,16 +118,32 @@ class Explorer:
         plans = [(size, False) for size in _EDGE_SIZES]
         plans += [(1, True)] * _EDGE_PAIRS * self.takes_object
         for methods, (size, is_pair) in product(self._with_each_adder(), plans):
-            run = _Run(self.interface, rng, EDGES, size, methods)
+            run = RunPlayer(self.interface, rng, EDGES, size, methods)
             with suppress(RunEnded, RupeeError):
                 run.play(is_pair)
             if run.observer.seen[1:]:
                 yield run.observer.seen
 
+    def _cancelling_runs(self, rng: Random) -> Iterator[list[SeenCall]]:
+        """Two objects that were given opposite numbers, as in a sum that comes to nothing."""
+        methods = self.interface.methods
+        changers = [method for method in methods if method.changes and method.parameters]
+        constructor = self.interface.constructor
+        joiners = [method for method in changers if any(p.is_object for p in method.parameters)]
+        setters = [m for m in [constructor, *changers] if m.parameters and m not in joiners]
+        for setter, joiner in (
+            list(product(setters, joiners))[:_MOST_SHORT_PAIRS] * _CANCELLING_PAIRS
+        ):
+            run = RunPlayer(self.interface, rng, EDGES, 1, methods)
+            with suppress(RunEnded, RupeeError):
+                run.play_opposites(setter, joiner)
+            if any(seen.method is joiner for seen in run.observer.seen):
+                yield run.observer.seen
+
     def _runs_with_none(self) -> Iterator[list[SeenCall]]:
         """A table is given None for a value, if the model treats that as it does a number."""
         for methods in self._with_each_adder():
-            runs = [_Run(self.interface, Random(0), "few", 2, methods) for _ in range(2)]
+            runs = [RunPlayer(self.interface, Random(0), "few", 2, methods) for _ in range(2)]
             for run, value in zip(runs, (LARGE_NUMBER, None), strict=True):
                 run.observer = RunObserver(self.interface)
                 run.arguments.fixed["any"] = value
@@ -136,7 +165,7 @@ class Explorer:
     def _run(
         self, rng: Random, style: str, size: int, methods: list[PublicMethod], *, is_pair: bool
     ) -> Iterator[list[SeenCall]]:
-        run = _Run(self.interface, rng, style, size, methods)
+        run = RunPlayer(self.interface, rng, style, size, methods)
         with suppress(RunEnded):
             run.play(is_pair)
         if run.observer.seen[1:]:
@@ -157,99 +186,3 @@ def _has_added(stored: dict[str, Any], before: str) -> bool:
         text = str(arguments[0])
         return arguments[0] >= LARGE_NUMBER and after.count(text) > before.count(text) == 0
     return len(after) > len(before) + 1
-
-
-class _Run:
-    def __init__(
-        self, interface: Interface, rng: Random, style: str, size: int, methods: list[PublicMethod]
-    ) -> None:
-        self.interface = interface
-        self.rng = rng
-        self.size = size
-        self.arguments = RunArguments(interface, rng, style, size)
-        self.observer = RunObserver(interface)
-        self.changers = [method for method in methods if method.changes]
-        self.adders = [method for method in self.changers if method.adds] or self.changers
-        self.removers = [method for method in self.changers if not method.adds] or self.changers
-        self.questions = [method for method in methods if not method.changes]
-
-    def play(self, is_pair: bool) -> None:
-        rng, size, first = self.rng, self.size, self.interface.variable
-        values = self.start(first)
-        # Twins show whether equal objects are found equal.
-        are_twins = is_pair and rng.random() < 0.5
-        if is_pair:
-            self.start(SECOND, values if are_twins else None)
-        if size <= 1:
-            self.ask()
-            self.change(self.removers)
-        for _ in range(size):
-            self.change(self.adders, are_twins=are_twins)
-        self.ask(times=1 + size // 4)
-        if size == 3 and "__iter__" in [method.name for method in self.questions]:
-            self._loop_within_a_loop()
-        if size == 2:
-            self._compare_with_a_number()
-        # Taking and adding in turn carries a ring buffer round more than once.
-        for _ in range(rng.choice((0, 1, size, 2 * size)) if size < 20 else 6):
-            self.change(self.removers)
-            self.change(self.adders if rng.random() < 0.8 else self.changers)
-        for _ in range(size + 1):
-            self.change(self.removers)
-        self.change(self.adders)
-        self.ask()
-        self.change(self.removers)
-
-    def start(self, variable: str, values: dict[str, Any] | None = None) -> dict[str, Any]:
-        for _ in range(4 * _TRIES):
-            chosen = self._values(self.interface.constructor) if values is None else values
-            if self.observer.call(self.interface.constructor, variable, chosen):
-                return chosen
-        raise self.interface.own.error(
-            "its constructor refuses the arguments that were tried. "
-            'Give some: arguments={"__init__": [...]}.'
-        )
-
-    def _values(self, method: PublicMethod) -> dict[str, Any]:
-        with naming_the_line(self.interface.own.file.path, self.interface.own.line):
-            return self.arguments.values(method)
-
-    def call(self, method: PublicMethod) -> bool:
-        for _ in range(_TRIES if method.parameters else 1):
-            subject = self.rng.choice(list(self.observer.objects))
-            if self.observer.call(method, subject, self._values(method)):
-                return True
-        return False
-
-    def change(self, methods: list[PublicMethod], are_twins: bool = False) -> None:
-        if not methods:
-            return
-        method = self.rng.choice(methods)
-        if are_twins:
-            values = self._values(method)
-            for subject in list(self.observer.objects):
-                self.observer.call(method, subject, values)
-        elif not self.call(method):
-            return
-        if self.size <= _CLOSELY_WATCHED:
-            self.ask()
-        elif self.questions and self.rng.random() < 6 / self.size:
-            self.call(self.rng.choice(self.questions))
-
-    def ask(self, times: int = 1) -> None:
-        for method in self.questions:
-            for _ in range(times if method.parameters else 1):
-                self.call(method)
-
-    def _compare_with_a_number(self) -> None:
-        """Only a model that has a line for other types is asked about one."""
-        name = self.interface.variable
-        for method in (each for each in self.questions if each.name == "__eq__"):
-            if method.exercise and "isinstance(" in method.exercise.answer.code:
-                self.observer.call(method, name, {}, f"{name} == object()")
-
-    def _loop_within_a_loop(self) -> None:
-        name = self.interface.variable
-        method = next(method for method in self.questions if method.name == "__iter__")
-        nested = f"len([(a, b) for a in {name} for b in {name}])"
-        self.observer.call(method, name, {}, nested)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import product
 
 from ..cases.bench import Mismatch
-from ..cases.class_calls import Caller, ClassRecording, Method, Run
+from ..cases.class_calls import Caller, ClassRecording, Method, MethodCall, Run
 from ..cases.class_cases import ClassCases
 from ..cases.costs import COST_BUDGET, Cost, sizes
 from .class_arguments import kind_of
@@ -42,7 +42,7 @@ def growth_of(
     pairs: list[list[Run]] = []
     efforts: list[int] = []
     for order in _ORDERS:
-        for run_at in _candidates(method, cost, interface, order):
+        for run_at in _candidates(method, cost, interface, recording, order):
             if (effort := _effort(cases.caller, run_at(_TRIAL_SIZE))) is None:
                 continue  # The class refuses these arguments.
             efforts.append(effort)
@@ -78,7 +78,7 @@ def _effort(caller: Caller, run: Run) -> int | None:
 
 
 def _candidates(
-    method: PublicMethod, cost: Cost, interface: Interface, order: str
+    method: PublicMethod, cost: Cost, interface: Interface, recording: ClassRecording, order: str
 ) -> Iterator[Callable[[int], Run]]:
     adders = [each for each in [method, *interface.methods] if each.adds]
     for adder, is_roomy, arguments in product(adders[:2], (False, True), _ARGUMENTS):
@@ -87,36 +87,45 @@ def _candidates(
             method,
             adder,
             interface,
+            partial(_construction, interface, recording, is_roomy),
             order,
-            is_roomy,
             None if cost == "amortised constant" else arguments,
         )
+
+
+def _construction(
+    interface: Interface, recording: ClassRecording, is_roomy: bool, size: int
+) -> MethodCall:
+    """A number is taken for a capacity. Where it needs anything else, a recorded call will do."""
+    constructor = interface.constructor
+    needed = [each for each in constructor.parameters if is_roomy or not each.is_optional]
+    numbers = [p for p in needed if kind_of(p, interface) in ("int", "any") and not p.is_function]
+    if any(not each.is_optional for each in needed if each not in numbers):
+        recorded = recording.runs[0][0]
+        return {key: recorded[key] for key in ("call", "with", "keep") if key in recorded}
+    capacities = [str(2 * size + 8 if is_roomy else 8)] * len(numbers)
+    return {
+        "call": constructor.template(interface.own.name, capacities),
+        "keep": interface.variable,
+    }
 
 
 def _run(
     method: PublicMethod,
     adder: PublicMethod,
     interface: Interface,
+    construction: Callable[[int], MethodCall],
     order: str,
-    is_roomy: bool,
     arguments: str | None,
     size: int,
 ) -> Run:
     """Without arguments, the method is called once for each value."""
     figures = {"n": size, "last": 2 * size, "half": size // 2, "stride": stride_for(size)}
-    values, name, constructor = order.format(**figures), interface.variable, interface.constructor
-    needed = constructor.parameters[
-        : None if is_roomy else sum(not p.is_optional for p in constructor.parameters)
-    ]
-    capacities = [
-        str(2 * size + 8 if is_roomy else 8)
-        for p in needed
-        if kind_of(p, interface) in ("int", "any")
-    ]
+    values = order.format(**figures)
     adding, measured = (_call(each, interface) for each in (adder, method))
     if not adding or not measured:
         return []
-    run = [{"call": constructor.template(interface.own.name, capacities), "keep": name}]
+    run = [construction(size)]
     if arguments or not method.adds:
         run.append({"call": f"[{adding} for v in {values}]"})
     if arguments and not any(not parameter.is_optional for parameter in method.parameters):

@@ -9,6 +9,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -19,13 +20,15 @@ from .declaring import Declaration
 from .model_bench import ModelBench
 from .own_classes import is_public
 from .reading import Exercise
-from .roles import is_called
+from .roles import POSITIONS, is_called
 from .spelling import spelling_of
 
 # A second object of the class, for a method such as `merge(self, other)`.
 SECOND = "other"
 # Python calls these itself, and in ways that no trace can spell.
 _NOT_CALLED = ("__del__", "__getattr__", "__setattr__", "__getattribute__", "__enter__", "__exit__")
+# As in `-self.size <= index`, `index < -len(self)`, or `if index < 0: index += self.size`.
+_FROM_THE_END = r"[ (]-[a-z][\w.()]* <= {0}\b|\b{0} (<|>=) -[a-z]|\b{0} < 0:\s+{0} (\+=|= .*\+)"
 
 
 class MethodParameter(NamedTuple):
@@ -38,6 +41,7 @@ class MethodParameter(NamedTuple):
     is_function: bool
     # The instructor's examples for it, if any.
     examples: Any
+    is_inherited: bool = False
 
 
 @dataclass(eq=False)
@@ -56,6 +60,16 @@ class PublicMethod:
     is_iterated: bool = False
     changes: bool = False
     adds: bool = False
+
+    @property
+    def counts_from_the_end(self) -> bool:
+        """Whether the model has a line that gives a negative place Python's meaning."""
+        code = ast.unparse(ast.parse(self.exercise.answer.code)) if self.exercise else ""
+        return any(re.search(_FROM_THE_END.format(p.name), code) for p in self.parameters)
+
+    @property
+    def takes_negatives(self) -> bool:
+        return self.counts_from_the_end or "negative" in self.docstring.lower()
 
     def template(self, subject: str, words: list[str]) -> str:
         if self.name == "__init__":
@@ -101,12 +115,22 @@ class Interface:
         # What the lines of a run call the object.
         self.variable = f"my_{word}" if is_taken or word == self.own.name else word
 
+    @cached_property
+    def takes_text_alone(self) -> bool:
+        """Then an inherited method must add text too, or the others would never find its values."""
+        firsts = [p for m in self.methods if m.exercise for p in m.parameters[:1] if p.hint]
+        hints = {ast.unparse(p.hint) for p in firsts if p.hint and p.name not in POSITIONS}
+        return hints == {"str"}
+
     def _methods(self) -> Iterator[PublicMethod]:
         lessons = {step.id: getattr(step, "lesson", 0) for step in self.model.executor.steps}
         seen = set()
         for base in self.cls.__mro__:
             if base.__module__.partition(".")[0] in sys.stdlib_module_names:
                 continue
+            # What later lessons add to a base class is left out, but never the whole of it.
+            steps = [n for step, n in lessons.items() if step.startswith(f"{base.__name__}.")]
+            latest = max(self.model.exercise.declared.lesson, min(steps, default=0))
             for name, member in vars(base).items():
                 function = getattr(member, "fget", None) or getattr(member, "__func__", member)
                 # A decorator such as dataclass adds methods that nobody wrote.
@@ -121,10 +145,7 @@ class Interface:
                         "it cannot be checked. Leave it out of the class."
                     )
                 step = f"{base.__name__}.{name}"
-                if (
-                    name in _NOT_CALLED
-                    or lessons.get(step, 0) > self.model.exercise.declared.lesson
-                ):
+                if name in _NOT_CALLED or lessons.get(step, 0) > latest:
                     continue
                 method = self._method(
                     name, base, function, is_static=isinstance(member, staticmethod)
@@ -152,6 +173,7 @@ class Interface:
             for each in found[not is_static :]
             if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
         ]
+        parameters = [each._replace(is_inherited=base is not self.cls) for each in parameters]
         if name == "__hash__":
             parameters = [MethodParameter(SECOND, None, False, False, True, False, None)]
         docstring = f"{function.__doc__ or ''}\n{base.__doc__ or ''}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,6 +13,9 @@ from ..cases.class_calls import MethodCall, as_text
 from ..cases.executor import BUDGET, Outcome
 from ..cases.plain_data import Data, NotPlain, form_of
 from ..errors import RupeeError
+from .annotations import holds_negative
+from .class_arguments import hint_of
+from .class_effects import Passed, passed_collections
 from .class_interface import SECOND, Interface, PublicMethod
 from .exercise_file import naming_the_line
 from .model_bench import NO_ANSWER, NOT_EMPTY, StartAgain, is_stream, newness
@@ -28,6 +32,7 @@ class SeenCall:
     stored: MethodCall
     shown: str
     is_new: str | None = None
+    passed: Sequence[Passed] = ()
 
 
 class RunEnded(Exception):
@@ -36,11 +41,17 @@ class RunEnded(Exception):
 
 def _has_unasked_negative(method: PublicMethod, values: dict[str, Any]) -> bool:
     """A negative count, amount or place is checked only if it is refused, or the task names it."""
-    if method.rows is not None or "negative" in method.docstring.lower():
-        return False
     drawn = [each.name for each in method.parameters if not each.examples]
-    numbers = [values.get(name) for name in drawn if name not in VALUE_NAMES]
-    return any(type(number) is int and number < 0 for number in numbers)
+    if method.rows is not None:
+        return False
+    if method.takes_negatives:
+        # A plain list of numbers is taken to hold values, which may be negative.
+        tables = [
+            p.name for p in method.parameters if p.name in drawn and hint_of(p) != "list[int]"
+        ]
+        return any(holds_negative(values.get(name)) for name in tables)
+    numbers: list[Any] = [values.get(name) for name in drawn if name not in VALUE_NAMES]
+    return any(type(number) in (int, float) and number < 0 for number in numbers)
 
 
 class RunObserver:
@@ -61,8 +72,8 @@ class RunObserver:
         if not self._is_allowed(method, subject, values):
             return False
         self.model.shipped.code = self.model.shipping.code
+        arguments = self.model.shipped.arguments(stored.get("with", ()))
         try:
-            arguments = self.model.shipped.decode(stored.get("with", []))
             self.bench.attempt(stored["call"], *arguments, budget=5 * BUDGET)
         except Mismatch:
             pass  # The outcome says how it ran away.
@@ -76,6 +87,7 @@ class RunObserver:
                 raise RunEnded
             return False
         seen = SeenCall(method, stored, shown)
+        self._read_arguments(seen, values, arguments)
         if refusal:
             stored["error"] = refusal
         elif method.name == "__init__":
@@ -169,6 +181,13 @@ class RunObserver:
         stored["keep"] = variable
         self.bench.keep(variable)
         self.objects[variable] = self.bench.outcome.value
+
+    def _read_arguments(self, seen: SeenCall, values: dict[str, Any], arguments: list[Any]) -> None:
+        names = [p.name for p in seen.method.parameters if p.name in values and not p.is_object]
+        given = dict(zip(names, seen.stored.get("with", ()), strict=True))
+        holders = [*self.objects.values(), self.bench.outcome.value]
+        encode = self.model.shipped.encode
+        seen.passed = list(passed_collections(given, arguments, holders, self.state or "", encode))
 
     def _read_result(self, seen: SeenCall, subject: str, outcome: Outcome) -> None:
         value, stored, own = outcome.value, seen.stored, self.interface.own

@@ -15,6 +15,7 @@ from ..cases.shipped import OwnCheck
 from ..cases.values import in_order_of, same
 from ..runtime.steady_hash import steady_hash
 from .class_arguments import LARGE_NUMBER
+from .class_effects import ArgumentDemands
 from .class_exploring import Explorer
 from .class_growth import growth_of
 from .class_interface import Interface, PublicMethod
@@ -72,6 +73,12 @@ class _ClassRecorder:
         self.returns = {name for name in self.calls if self._any(name, "result")}
         self.prints = {name for name in self.calls if self._any(name, "prints")}
         self.steps = [method for method in interface.methods if method.exercise]
+        self.arguments = {
+            method.name: ArgumentDemands(
+                method, [each for seen in self.calls[method.name] for each in seen.passed]
+            )
+            for method in interface.methods
+        }
 
     def _any(self, name: str, key: str) -> bool:
         found = [seen.stored.get(key) for seen in self.calls[name]]
@@ -156,6 +163,8 @@ class _ClassRecorder:
                 name not in self.prints
             )
             calls.append({key: value for key, value in seen.stored.items() if key not in unasked})
+            if "by" in seen.stored and (leaves := self.arguments[name].stored(seen.passed)):
+                calls[-1]["leaves"] = leaves
         for call, following in zip(calls, calls[1:], strict=False):
             is_within = (
                 "by" in call and following.get("by") == call["by"] and "changes" in following
@@ -262,6 +271,9 @@ class _ClassRecorder:
         )
         for text, call, _ in [each for each in told if each[1].get("prints")][-1:]:
             rules.add(f"Print nothing else: {text} {printed(call['prints'])}.")
+        self.arguments[method.name].add_rules(rules)
+        if method.counts_from_the_end:
+            rules.add("A negative place counts from the end.", r"negative|\s-\d")
         rules.add_newness(asked.is_new)
         if any("object()" in seen.shown for seen in self.calls[method.name]):
             rules.add("Anything of another class is unequal.")

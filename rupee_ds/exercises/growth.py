@@ -9,27 +9,22 @@ from random import Random
 
 from ..cases.bench import Mismatch
 from ..cases.costs import COST_BUDGET, COSTS, LARGE, SMALL, Cost, least_cost, sizes
-from ..cases.plain_data import Data, compacted
+from ..cases.plain_data import compacted
 from ..cases.recorded import FunctionRecording, RecordedCases
 from ..cases.recorded_calls import Given, RecordedCall
 from ..cases.traces import Rules
 from .declaring import AS_THE_MODEL
 from .demands import Demands
-from .inputs import Inputs, size_of
+from .inputs import Inputs
 from .observing import Observation, Observer
 from .roles import NUMBER
 from .shapes import PATTERNS, Family
-
-# Gives an input of any size. All of them are alike in all else.
-Growing = Callable[[int], Given]
+from .stretching import Growing, grafted, stretched, with_larger_numbers
 
 # A student may need several times the model's work, and still grow no faster.
 _MODEL_BUDGET = COST_BUDGET // 8
-_STRETCHED_EXAMPLES = 4
-# It divides each size at which a cost is inferred, so the lengths keep their proportions.
-_UNIT = 8
 _MOST_QUADRATIC_PAIRS = 2
-_LONGEST_CALL = 6000
+_LONGEST_CALL, _LONGEST_PAIR = 6000, 30_000
 
 
 class Growth:
@@ -57,9 +52,12 @@ class Growth:
         is_exact = bool(shapes)
         if not shapes and not self.inputs.roles.is_on_cards:
             examples = [seen.given for seen in usual if not seen.refusal]
-            shapes = list(filter(self._is_usable, _stretched(examples, self.inputs.is_sorted)))
+            shapes = list(filter(self._is_usable, stretched(examples, self.inputs.is_sorted)))
+            # No cost that depends on a tree's balance holds on a deep one.
+            if not shapes and asked not in (AS_THE_MODEL, "logarithmic"):
+                shapes = list(filter(self._is_usable, grafted(examples)))
             if not shapes and asked != AS_THE_MODEL:
-                shapes = list(filter(self._is_usable, _with_larger_numbers(examples)))
+                shapes = list(filter(self._is_usable, with_larger_numbers(examples)))
         lazy = self._lazy_pairs(shapes)
         cost = asked
         if asked == AS_THE_MODEL:
@@ -67,11 +65,11 @@ class Growth:
         if cost == "quadratic":
             shapes = sorted(shapes, key=self._work)[-_MOST_QUADRATIC_PAIRS:]
         pairs = [self._pair(shape, cost, is_exact) for shape in shapes] if cost else []
-        pairs = [pair for pair in pairs if len(repr(pair)) < 2 * _LONGEST_CALL]
+        pairs = [pair for pair in pairs if len(repr(pair)) < _LONGEST_PAIR]
         if asked not in (AS_THE_MODEL, None) and not pairs:
             raise self.exercise.error(
-                "its cost cannot be measured, because it takes no chain, list, text or number that "
-                "can be larger than a pack of cards. Leave out cost=."
+                "its cost cannot be measured, because it takes no chain, list, text, tree or "
+                "number that can be larger than a pack of cards. Leave out cost=."
             )
         return self.recording._replace(
             growth=pairs,
@@ -127,7 +125,8 @@ class Growth:
             return False
         if not (self.inputs.allows(shape(SMALL)) and self.inputs.allows(shape(LARGE))):
             return False
-        seen = self.observer.observe(shape(SMALL), _MODEL_BUDGET)
+        with self.bench.executor.package.seeing_builtins():
+            seen = self.observer.observe(shape(SMALL), _MODEL_BUDGET)
         if seen.outcome.cause and self.exercise.declared.cost == AS_THE_MODEL:
             self._is_beyond_any_cost = True
         return not seen.has_crashed or bool(seen.outcome.cause)
@@ -197,42 +196,3 @@ def _with_arguments(fixed: Given, shape: Growing, size: int) -> Given:
 
 def _timed(given: Given) -> RecordedCall:
     return {"given": {name: compacted(data) for name, data in given.items()}, "timed": True}
-
-
-def _stretched(examples: Sequence[Given], is_sorted: bool) -> Iterator[Growing]:
-    """From the longest of the short examples, by repeating their texts and lists."""
-    short = [given for given in examples if 1 < size_of(given) <= _UNIT]
-    for given in (short or examples)[::-1][:_STRETCHED_EXAMPLES]:
-        long = {
-            name: data for name, data in given.items() if type(data) in (str, list) and data[1:]
-        }
-        for stretch in (_each_repeated, _all_repeated)[: 2 - is_sorted] if long else ():
-            yield partial(_stretch, given, long, stretch)
-
-
-def _stretch(given: Given, long: Given, stretch: Callable[[Data, int], Data], size: int) -> Given:
-    """The input grows by the same factor as the size does."""
-    times = max(1, _UNIT // sum(map(len, long.values()))) * size // _UNIT
-    return {
-        **given,
-        **{n: stretch(data, times) for n, data in long.items()},
-    }
-
-
-def _each_repeated(data: Data, times: int) -> Data:
-    items = [item for item in data for _ in range(times)]
-    return "".join(items) if type(data) is str else items
-
-
-def _all_repeated(data: Data, times: int) -> Data:
-    return data * times
-
-
-def _with_larger_numbers(examples: Sequence[Given]) -> Iterator[Growing]:
-    for given in examples[-1:]:
-        for name in (name for name, data in given.items() if type(data) is int):
-            yield partial(_with_number, given, name)
-
-
-def _with_number(given: Given, name: str, size: int) -> Given:
-    return {**given, name: size}

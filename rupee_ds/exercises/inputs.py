@@ -92,7 +92,7 @@ class Inputs:
         rows = {}
         with naming_the_line(self.exercise.path, self.exercise.line):
             for size in (_SIZES if is_alone else _FEW_SIZES) if hints else ():
-                drawn = self.drawer.draw(hints, rng, size).items()
+                drawn = self.drawer.draw(hints, rng, size, is_signed=is_alone and size == 2).items()
                 row = {
                     name: self.examples.shipping.encode(value)
                     for name, value in drawn

@@ -15,6 +15,7 @@ from ..cases.plain_data import Data
 from ..cases.recorded_calls import Given, is_ring
 from ..chains.kinds import BARE_CHAIN
 from . import shapes
+from .annotations import holds_negative
 from .exercise_file import naming_the_line
 from .inputs import Inputs, is_in_order, largest_number, size_of
 from .model_bench import NO_ANSWER, NOT_EMPTY
@@ -171,6 +172,8 @@ class Sampler:
                 "A negative index is not checked: the answer does not refuse it, and the "
                 "docstring does not mention it."
             )
+            return False
+        if any(map(holds_negative, self._chosen(seen.given, DRAWN))):
             return False
         if self._is_unasked_negative(seen):
             self.notes["negative number"] = (

@@ -31,8 +31,12 @@ def sources_with(course, answer):
     step = course.step(answer["step"])
     text, code = course.solutions[step.module], answer.get("code", "")
     for node in ast.parse(code).body:
-        is_method = isinstance(node, ast.FunctionDef) and "self" in [a.arg for a in node.args.args]
         name = getattr(node, "name", "")
+        is_method = isinstance(node, ast.FunctionDef) and (
+            "self" in [a.arg for a in node.args.args]
+            or parse_module(text).find(f"{step.owner}.{name}") is not None
+            and bool(step.owner)
+        )
         found = parse_module(text).find(f"{step.owner}.{name}" if is_method else name)
         first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
         new = "\n".join(code.split("\n")[first - 1 : node.end_lineno])

@@ -17,6 +17,7 @@ from .prices import COLLECTIONS, Ended, Price, size_of
 
 _SEARCHED_IN_ORDER: tuple[type, ...] = (list, tuple, deque, type({}.values()))
 _ONE_VISIT = Price(visited=1)
+_MOST_REPEATED_ITEMS = 50_000_000
 
 
 class ForbiddenUse(NamedTuple):
@@ -93,6 +94,8 @@ class BuiltinHooks:
         """name is that of a function in the operator module."""
         function = getattr(operator, name)
         if issubclass(type(operands[0]), COLLECTIONS) or type(operands[1]) in COLLECTIONS:
+            if name in ("mul", "imul"):
+                _refuse_huge_repeat(*operands)
             return self._priced(f"operator.{name}", function, (), operands, {})
         return function(*operands)
 
@@ -253,6 +256,13 @@ class _Methods:
 
     def __getattribute__(self, name: str) -> Any:
         return object.__getattribute__(self, "_find")(name)
+
+
+def _refuse_huge_repeat(*operands: Any) -> None:
+    """A model answer runs with no memory limit, and must not pass where no worker could."""
+    times = next((each for each in operands if type(each) is int), 0)
+    if times * max(map(size_of, operands)) > _MOST_REPEATED_ITEMS:
+        raise MemoryError
 
 
 def _is_library_iterator(value: Any) -> bool:
