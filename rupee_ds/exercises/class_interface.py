@@ -61,7 +61,7 @@ class PublicMethod:
     changes: bool = False
     adds: bool = False
 
-    @property
+    @cached_property
     def counts_from_the_end(self) -> bool:
         """Whether the model has a line that gives a negative place Python's meaning."""
         code = ast.unparse(ast.parse(self.exercise.answer.code)) if self.exercise else ""

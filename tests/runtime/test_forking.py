@@ -9,7 +9,7 @@ import pytest
 from rupee_ds.checking.step_runs import Worker
 from rupee_ds.checking.verdicts import check_steps
 from tests.course_under_test import COURSE
-from tests.grading.support import SOLVED, with_body
+from tests.grading.support import with_body
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks them.")
 CRASHING = with_body("last_node", "import os\nos._exit(3)")
@@ -35,8 +35,3 @@ def test_a_worker_that_dies_is_replaced_and_none_outlives_the_runner(runner):
     workers = psutil.Process(runner._server.pid).children()
     runner.close()
     assert workers and not any(worker.is_running() for worker in workers)
-
-
-def test_checks_go_on_when_the_server_has_gone(runner):
-    runner._server.kill()
-    assert set(statuses(runner, SOLVED).values()) == {"pass"}

@@ -118,7 +118,7 @@ class KernelSession:
         if self._passes_hold_for != (course, self.sources):
             self._passes_hold_for, self._passes = (course, dict(self.sources)), {}
         unknown = [id for id in step_ids if id not in self._passes]
-        with closing(Worker(default_runner(standby=True))) as worker:
+        with closing(Worker(default_runner(warm=True))) as worker:
             fresh = check_steps(course, self.sources, unknown, worker=worker)
         results = self._passes | {result.id: result for result in fresh.steps}
         if not fresh.notes:

@@ -7,7 +7,9 @@ may be anything that marshal can carry; what comes back is only ever JSON.
 
 from __future__ import annotations
 
+import atexit
 import sys
+from functools import cache
 
 from .protocol import Connection, Link, Listener, Message, Runner, Stopped, ToolkitError
 
@@ -25,8 +27,8 @@ def use_runner(runner: Runner | None) -> None:
     _chosen = runner
 
 
-def default_runner(*, standby: bool = False) -> Runner:
-    """standby is for a caller that starts one service again and again while somebody waits."""
+def default_runner(*, warm: bool = False) -> Runner:
+    """warm is for a caller that starts one service again and again while somebody waits."""
     if _chosen:
         return _chosen
     if sys.platform == "emscripten":
@@ -34,6 +36,16 @@ def default_runner(*, standby: bool = False) -> Runner:
 
         return InPlaceRunner()
     from .process import ProcessRunner
-    from .standby import shared_standby
 
-    return shared_standby() if standby else ProcessRunner()
+    return _warm_runner() if warm else ProcessRunner()
+
+
+@cache
+def _warm_runner() -> Runner:
+    if sys.platform == "linux":
+        from .forking import ForkingRunner as Warm
+    else:
+        from .standby import StandbyRunner as Warm
+    runner = Warm()
+    atexit.register(runner.close)
+    return runner

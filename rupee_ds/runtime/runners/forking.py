@@ -1,13 +1,14 @@
 """Forks workers from one Python that has imported the checks, on Linux.
 
-It is for one student's checks, inside a sandbox that is theirs already: unlike the workers of
-fork_server.py, these are not kept from each other.
+It is for one student's checks, in their own kernel or in a sandbox that is theirs already: unlike
+the workers of fork_server.py, these are not kept from each other.
 """
 
 from __future__ import annotations
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -49,7 +50,7 @@ class ForkingRunner:
 
 
 class _ForkedWorker:
-    """A Process. Its scratch folder goes when the sandbox's does."""
+    """A Process."""
 
     stdin: IO[bytes]
     stdout: IO[bytes]
@@ -58,14 +59,17 @@ class _ForkedWorker:
         their_input, our_output = os.pipe()
         our_input, their_output = os.pipe()
         self.stdin, self.stdout = open(our_output, "wb"), open(our_input, "rb")
-        request = json.dumps([mkdtemp(prefix="rupee-"), *modules]).encode()
-        try:
+        self._scratch = mkdtemp(prefix="rupee-")
+        request = json.dumps([self._scratch, *modules]).encode()
+        with suppress(OSError):
             socket.send_fds(control, [request], [their_input, their_output])
-        finally:
-            os.close(their_input)
-            os.close(their_output)
+        os.close(their_input)
+        os.close(their_output)
         self.pid = int.from_bytes(os.read(our_input, _PID_BYTES), "big")
         if not self.pid:
+            self.stdin.close()
+            self.stdout.close()
+            self.wait()
             raise OSError("the server has ended")
 
     def kill(self) -> None:
@@ -74,6 +78,7 @@ class _ForkedWorker:
 
     def wait(self) -> None:
         """The server is its parent, and waits for it."""
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
 def main() -> None:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
 from collections.abc import Sequence
-from functools import cache
 
 from .launching import NewPython
 from .process import ProcessConnection
@@ -28,10 +26,3 @@ class StandbyRunner:
     def close(self) -> None:
         while self._waiting:
             self._waiting.popitem()[1].close()
-
-
-@cache
-def shared_standby() -> StandbyRunner:
-    runner = StandbyRunner()
-    atexit.register(runner.close)
-    return runner

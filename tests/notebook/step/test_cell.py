@@ -224,8 +224,8 @@ def test_three_equal_pictures_are_shown_as_one(run, workspace):
     assert "The example" in ran.html and "Expected" not in ran.html
 
 
-def test_a_cell_that_needs_no_check_starts_no_process(run, monkeypatch):
+def test_a_cell_that_needs_no_check_starts_no_worker(run, monkeypatch):
     assert not run(step_cell(RIGHT)).error
-    monkeypatch.delattr("subprocess.Popen")
+    monkeypatch.delattr("rupee_ds.checking.step_runs.Worker.connection")
     assert not run(step_cell(RIGHT)).error
     assert "was not saved" in run(step_cell("def append(self, value:")).error[0]
