@@ -103,6 +103,9 @@ class ClassJudge:
         astray = {
             name for name in called if not (has_fields and trials.follows_model(reached, name))
         }
+        if not astray and is_question(last) and self._uncleared({trials.step_of(last)}):
+            # It is wrong elsewhere. What it relies on here, such as a set's order, is not stored.
+            astray = {last["by"]}
         if not astray and not at_start:
             # Each is right alone, so the objects share something that a change has spoilt.
             changing = [call for call in attempt.made if "by" in call and not is_question(call)]

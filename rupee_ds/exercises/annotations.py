@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import re
 from collections import deque
 from collections.abc import Mapping
 from enum import Enum
@@ -39,6 +40,8 @@ _OF_TEXT = {
 }
 _INT = ast.Name("int")
 _DEEPEST = 6
+# The shortest run whose length takes two digits.
+_LONG_RUN = 10
 
 
 class CannotDraw(Exception):
@@ -215,7 +218,11 @@ class _Draw:
         if not self.alphabet or rng.random() < 0.2:
             self.alphabet = self._alphabet()
         text = "".join(rng.choices(self.alphabet, k=rng.randint(self.size // 2, self.size)))
-        return text + text[-2::-1] if rng.random() < 0.15 else text
+        if len(text) > _LONG_RUN and rng.random() < 0.4:
+            text = text[0] * _LONG_RUN + text[_LONG_RUN:]
+        text = text + text[-2::-1] if rng.random() < 0.15 else text
+        # Among other characters a number may be a count, and a long one would fill the memory.
+        return text if text.isdigit() else re.sub(r"(\d{4})\d+", r"\1", text)
 
     def _alphabet(self) -> list[str]:
         rng, texts = self.rng, self.drawer.texts

@@ -199,7 +199,11 @@ class RunObserver:
             stored["result"] = {"argument": itself[0]}
         elif isinstance(value, self.interface.cls):
             stored["result"] = {"instance": own.name}
-            self._keep(stored, self.second_to(subject))
+            # The result takes each operand's place in turn, so that the other can show any damage.
+            has_two = any(each.is_object for each in seen.method.parameters)
+            self._keep(
+                stored, subject if has_two and len(self.seen) % 2 else self.second_to(subject)
+            )
         else:
             try:
                 stored["result"] = self._outline(self.model.shipped.encode(value), seen.is_new)

@@ -18,7 +18,7 @@ from .demands import Demands
 from .inputs import Inputs
 from .observing import Observation, Observer
 from .roles import NUMBER
-from .shapes import PATTERNS, Family
+from .shapes import PATTERNS, Family, all_equal
 from .stretching import Growing, grafted, stretched, with_larger_numbers
 
 # A student may need several times the model's work, and still grow no faster.
@@ -98,8 +98,8 @@ class Growth:
         if inputs.rows and all(name in inputs.chosen for name in inputs.rows):
             for pattern, choice in product(PATTERNS, range(2 if inputs.singles() else 1)):
                 yield cache(partial(self._long_input, family, pattern, choice))
-            if inputs.singles():
-                yield cache(partial(self._long_input, family, range, 2))
+            for pattern in (range, all_equal) if inputs.singles() else ():
+                yield cache(partial(self._long_input, family, pattern, 2))
             # With two rows, all the work may be left for when one of them is empty.
             for name in inputs.rows if inputs.rows[1:] else ():
                 yield partial(

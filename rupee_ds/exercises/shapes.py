@@ -36,6 +36,10 @@ def _scattered(size: int) -> list[int]:
     return [place * stride_for(size) % size for place in range(size)]
 
 
+def all_equal(size: int) -> list[int]:
+    return [1] * size
+
+
 def stride_for(size: int) -> int:
     return next(stride for stride in count(round(0.618 * size)) if gcd(stride, size) == 1)
 
@@ -45,7 +49,7 @@ PATTERNS: Sequence[Callable[[int], Sequence[int]]] = (
     range,
     lambda size: range(size)[::-1],
     lambda size: [2 * place // size for place in range(size)],
-    lambda size: [1] * size,
+    all_equal,
     lambda size: [place // 2 for place in range(size)],
     _scattered,
 )
