@@ -29,7 +29,7 @@ HEAP = Path(__file__).parents[1] / "tests" / "exercises" / "tried" / "class_heap
 CELL_TARGET, AUTHOR_TARGET = 0.5, 25
 
 # By kind of answer, then by step.
-Seconds = dict[str, dict[str, list[float]]]
+Ratios = dict[str, dict[str, list[float]]]
 
 
 def write_course(folder: Path) -> Path:
@@ -54,9 +54,9 @@ def attempts(course: Course, step_id: str, number: int) -> dict[str, str]:
     return {"wrong": f"{opening}    return 7", "right": opening + rest}
 
 
-def time_cells(course: Course, scratch: Path, rounds: int) -> tuple[Seconds, list[float]]:
-    """The cells' times and the peer's, taken in turn so that both meet the same machine."""
-    seconds: Seconds = defaultdict(lambda: defaultdict(list))
+def time_cells(course: Course, scratch: Path, rounds: int) -> tuple[Ratios, list[float]]:
+    """Each cell's ratio to the peer just before it, as a machine's speed drifts; and the peer."""
+    ratios: Ratios = defaultdict(lambda: defaultdict(list))
     peer = []
     workspace = create_workspace(scratch / "workspace", course=course, solved=True)
     manager, client = start_new_kernel(cwd=str(workspace.root))
@@ -68,16 +68,16 @@ def time_cells(course: Course, scratch: Path, rounds: int) -> tuple[Seconds, lis
                 peer.append(time_pytest(scratch))
                 for kind, body in attempts(course, step_id, number).items():
                     took = time_cell(client, f"%%step {step_id}\n{body}", VERDICTS[kind])
-                    seconds[kind][step_id].append(took)
+                    ratios[kind][step_id].append(took / peer[-1])
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
-    return seconds, peer
+    return ratios, peer
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -88,10 +88,9 @@ def main() -> None:
             time_author(course_file) / median(time_pytest(scratch) for _ in range(3))
             for _ in range(rounds)
         )
-    unit = median(peer)
-    print(f"pytest, one test, plugins off: {unit * 1000:.0f} ms; ratios are to that")
+    print(f"pytest, one test, plugins off: {median(peer) * 1000:.0f} ms; ratios are to that")
     for kind, by_step in cells.items():
-        ratios = {step_id: median(times) / unit for step_id, times in by_step.items()}
+        ratios = {step_id: median(each) for step_id, each in by_step.items()}
         listed = ", ".join(f"{step_id} {ratio:.2f}" for step_id, ratio in ratios.items())
         print(f"a {kind} answer's cell: {listed} (at most {CELL_TARGET})")
     print(f"author: {author:.1f} (at most {AUTHOR_TARGET})")
