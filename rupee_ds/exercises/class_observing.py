@@ -18,7 +18,7 @@ from .class_arguments import hint_of
 from .class_effects import Passed, passed_collections
 from .class_interface import SECOND, Interface, PublicMethod
 from .exercise_file import naming_the_line
-from .model_bench import NO_ANSWER, NOT_EMPTY, StartAgain, is_stream, newness
+from .model_bench import NEGATIVES_LEFT_OUT, NO_ANSWER, NOT_EMPTY, StartAgain, is_stream, newness
 from .roles import VALUE_NAMES
 
 # Objects that are made from objects, as by multiplying polynomials, soon outgrow any budget.
@@ -157,8 +157,11 @@ class RunObserver:
         if refusal:
             return method.name != "__init__"
         error, told = outcome.error, self.told(f"`{self.bench.shown_call()}`")
+        if error is None and _has_unasked_negative(method, values):
+            self.model.notes[f"{method.name} negative"] = NEGATIVES_LEFT_OUT
+            return False
         if error is None:
-            return not _has_unasked_negative(method, values)
+            return True
         is_ruled_out = isinstance(error, AssertionError) or NOT_EMPTY.search(method.docstring)
         is_slip = outcome.cause or isinstance(error, (NameError, NotImplementedError))
         if is_slip or not (isinstance(error, NO_ANSWER) or is_ruled_out):

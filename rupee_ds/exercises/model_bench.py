@@ -25,6 +25,10 @@ from .shipping import Shipping
 NO_ANSWER = (LookupError, ValueError, ArithmeticError, StopIteration)
 # A docstring with these words excuses a model that fails on nothing. It adds no demand.
 NOT_EMPTY = re.compile(r"\b(no[nt]|never)( be)?\W?empty|\bat least\b", re.IGNORECASE)
+NEGATIVES_LEFT_OUT = (
+    "Negative numbers are not checked, as the answer has no line for them. To check some, give "
+    "them in arguments=."
+)
 
 
 class StartAgain(Exception):

@@ -18,7 +18,7 @@ from . import shapes
 from .annotations import holds_negative
 from .exercise_file import naming_the_line
 from .inputs import Inputs, is_in_order, largest_number, size_of
-from .model_bench import NO_ANSWER, NOT_EMPTY
+from .model_bench import NEGATIVES_LEFT_OUT, NO_ANSWER, NOT_EMPTY
 from .model_executor import Place
 from .observing import Observation, Observer
 from .roles import DRAWN, INDEX, NUMBER, VALUE, VALUE_NAMES
@@ -176,10 +176,7 @@ class Sampler:
         if any(map(holds_negative, self._chosen(seen.given, DRAWN))):
             return False
         if self._is_unasked_negative(seen):
-            self.notes["negative number"] = (
-                "Negative numbers are not checked, as the answer has no line for them. To check "
-                "some, give them in arguments=."
-            )
+            self.notes["negative number"] = NEGATIVES_LEFT_OUT
             return False
         is_drawn = self.inputs.has_values or bool(self._chosen(seen.given, DRAWN))
         if error is None or isinstance(error, AssertionError):
