@@ -20,7 +20,7 @@ from .declaring import Declaration
 from .model_bench import ModelBench
 from .own_classes import is_public
 from .reading import Exercise
-from .roles import POSITIONS, is_called
+from .roles import PLACES, POSITIONS, is_called
 from .spelling import spelling_of
 
 # A second object of the class, for a method such as `merge(self, other)`.
@@ -65,7 +65,8 @@ class PublicMethod:
     def counts_from_the_end(self) -> bool:
         """Whether the model has a line that gives a negative place Python's meaning."""
         code = ast.unparse(ast.parse(self.exercise.answer.code)) if self.exercise else ""
-        return any(re.search(_FROM_THE_END.format(p.name), code) for p in self.parameters)
+        places = [each.name for each in self.parameters if each.name in PLACES]
+        return any(re.search(_FROM_THE_END.format(name), code) for name in places)
 
     @property
     def takes_negatives(self) -> bool:

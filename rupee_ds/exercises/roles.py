@@ -20,9 +20,8 @@ _BY_NAME = {"index": INDEX, "value": VALUE, "values": VALUES, "cards": VALUES, "
 # A number with such a name is only stored or compared, so it may be negative.
 VALUE_NAMES = ("value", "item", "key", "element", "data", "target", "priority", "val")
 # A class's number with such a name is a place or a count, so it stays near the object's size.
-POSITIONS = (
-    "index", "i", "j", "position", "k", "n", "count", "times", "steps", "rank", "start", "stop",
-)  # fmt: skip
+PLACES = ("index", "i", "j", "position", "start", "stop")
+POSITIONS = (*PLACES, "k", "n", "count", "times", "steps", "rank")
 _CHAINS = (*CONTAINERS, *PILES, BARE_CHAIN.name)
 _MOST_PARAMETERS = 8
 
