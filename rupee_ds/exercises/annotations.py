@@ -72,14 +72,11 @@ class Drawer:
 
     def __init__(self, file: ExerciseFile, code: str) -> None:
         self.file = file
-        tree = ast.parse(code)
-        raised = [
-            n for r in ast.walk(tree) if isinstance(r, (ast.Raise, ast.Expr)) for n in _words_of(r)
-        ]
-        found = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant) and n not in raised]
+        nodes = list(ast.walk(ast.parse(code)))
+        raised = [n for r in nodes if isinstance(r, (ast.Raise, ast.Expr)) for n in _words_of(r)]
+        found = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in raised]
         self.numbers = sorted({n for n in found if type(n) is int and abs(n) < 10**6})[:12]
         self.texts = sorted({t for t in found if type(t) is str and 0 < len(t) <= 12})[:24]
-        nodes = list(ast.walk(tree))
         tests = [ast.unparse(node) for node in nodes if isinstance(node, ast.Compare)]
         self.refuses_negatives = any(isinstance(node, ast.Raise) for node in nodes) and any(
             test.endswith((" < 0", " >= 0")) for test in tests

@@ -67,8 +67,8 @@ class ArgumentDemands:
     def add_rules(self, rules: Unsaid) -> None:
         for name in sorted(self.judged):
             if name in self.changed:
-                rules.add(f"Change {name} in place: do not work on a copy.", "in place")
+                rules.add_in_place(name)
             else:
-                rules.add(f"Leave {name} unchanged.", rf"leave {name} as it is")
+                rules.add_unchanged(name, f"leave {name} as it is")
             if name in self.copied:
                 rules.add(f"Keep a copy of {name}, and not {name} itself.")

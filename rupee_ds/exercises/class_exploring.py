@@ -31,7 +31,7 @@ _PROBES = 8
 class Explorer:
     def __init__(self, interface: Interface) -> None:
         self.interface = interface
-        self.takes_object = any(p.is_object for each in interface.methods for p in each.parameters)
+        self.takes_object = any(method.takes_object for method in interface.methods)
         self._probe()
 
     def _probe(self) -> None:
@@ -129,11 +129,10 @@ class Explorer:
         methods = self.interface.methods
         changers = [method for method in methods if method.changes and method.parameters]
         constructor = self.interface.constructor
-        joiners = [method for method in changers if any(p.is_object for p in method.parameters)]
+        joiners = [method for method in changers if method.takes_object]
         setters = [m for m in [constructor, *changers] if m.parameters and m not in joiners]
-        for setter, joiner in (
-            list(product(setters, joiners))[:_MOST_SHORT_PAIRS] * _CANCELLING_PAIRS
-        ):
+        pairs = list(product(setters, joiners))[:_MOST_SHORT_PAIRS]
+        for setter, joiner in pairs * _CANCELLING_PAIRS:
             run = RunPlayer(self.interface, rng, EDGES, 1, methods)
             with suppress(RunEnded, RupeeError):
                 run.play_opposites(setter, joiner)

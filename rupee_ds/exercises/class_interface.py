@@ -61,6 +61,10 @@ class PublicMethod:
     changes: bool = False
     adds: bool = False
 
+    @property
+    def takes_object(self) -> bool:
+        return any(each.is_object for each in self.parameters)
+
     @cached_property
     def counts_from_the_end(self) -> bool:
         """Whether the model has a line that gives a negative place Python's meaning."""

@@ -41,16 +41,14 @@ class RunEnded(Exception):
 
 def _has_unasked_negative(method: PublicMethod, values: dict[str, Any]) -> bool:
     """A negative count, amount or place is checked only if it is refused, or the task names it."""
-    drawn = [each.name for each in method.parameters if not each.examples]
     if method.rows is not None:
         return False
+    drawn = [each for each in method.parameters if not each.examples]
     if method.takes_negatives:
         # A plain list of numbers is taken to hold values, which may be negative.
-        tables = [
-            p.name for p in method.parameters if p.name in drawn and hint_of(p) != "list[int]"
-        ]
+        tables = [each.name for each in drawn if hint_of(each) != "list[int]"]
         return any(holds_negative(values.get(name)) for name in tables)
-    numbers: list[Any] = [values.get(name) for name in drawn if name not in VALUE_NAMES]
+    numbers: list[Any] = [values.get(p.name) for p in drawn if p.name not in VALUE_NAMES]
     return any(type(number) in (int, float) and number < 0 for number in numbers)
 
 
@@ -99,7 +97,7 @@ class RunObserver:
             stored.update(changes=True, state=state)
         self.state = state
         self.seen.append(seen)
-        is_combined = any(each.is_object for each in method.parameters) and "changes" in stored
+        is_combined = method.takes_object and "changes" in stored
         if is_combined and len(state or "") > _LARGEST_COMBINED_STATE:
             raise RunEnded
         return True
@@ -156,12 +154,12 @@ class RunObserver:
         """Whether the task can be taken to cover this call. A plain crash is a fault."""
         if refusal:
             return method.name != "__init__"
-        error, told = outcome.error, self.told(f"`{self.bench.shown_call()}`")
-        if error is None and _has_unasked_negative(method, values):
-            self.model.notes[f"{method.name} negative"] = NEGATIVES_LEFT_OUT
-            return False
+        error = outcome.error
         if error is None:
-            return True
+            if is_unasked := _has_unasked_negative(method, values):
+                self.model.notes[f"{method.name} negative"] = NEGATIVES_LEFT_OUT
+            return not is_unasked
+        told = self.told(f"`{self.bench.shown_call()}`")
         is_ruled_out = isinstance(error, AssertionError) or NOT_EMPTY.search(method.docstring)
         is_slip = outcome.cause or isinstance(error, (NameError, NotImplementedError))
         if is_slip or not (isinstance(error, NO_ANSWER) or is_ruled_out):
@@ -203,10 +201,8 @@ class RunObserver:
         elif isinstance(value, self.interface.cls):
             stored["result"] = {"instance": own.name}
             # The result takes each operand's place in turn, so that the other can show any damage.
-            has_two = any(each.is_object for each in seen.method.parameters)
-            self._keep(
-                stored, subject if has_two and len(self.seen) % 2 else self.second_to(subject)
-            )
+            replaces_subject = seen.method.takes_object and len(self.seen) % 2
+            self._keep(stored, subject if replaces_subject else self.second_to(subject))
         else:
             try:
                 stored["result"] = self._outline(self.model.shipped.encode(value), seen.is_new)

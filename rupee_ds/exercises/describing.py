@@ -67,6 +67,12 @@ class Unsaid(list[str]):
         if invariant:
             self.add(f"Use the fields that __init__ makes, and keep this true: {invariant.message}")
 
+    def add_in_place(self, name: str) -> None:
+        self.add(f"Change {name} in place: do not work on a copy.", "in place")
+
+    def add_unchanged(self, name: str, said_by: str) -> None:
+        self.add(f"Leave {name} unchanged.", said_by)
+
     def add_newness(self, is_new: str) -> None:
         if is_new == "whole":
             self.add("The result must be new, and share no part with anything else.")
@@ -108,13 +114,13 @@ def _add_changes(rules: Unsaid, demands: Demands) -> None:
         if all(seen.after.get(name, seen.given.get(name)) == [] for seen in finished):
             rules.add(f"Leave {name} empty.", r"\bempt")
         elif name != "self" and demands.returns:
-            rules.add(f"Change {name} in place: do not work on a copy.", "in place")
+            rules.add_in_place(name)
     makes_chain = not (demands.returns_place and demands.returns_argument)
     for name in sorted(demands.kinds.keys() - demands.changed - demands.free):
         can_change = any(is_mutable(seen.given.get(name)) for seen in demands.seen)
         # That a method which only answers a question changes nothing goes without saying.
         if can_change and (makes_chain or name != "self"):
-            rules.add(f"Leave {name} unchanged.", "change|as it (is|was)")
+            rules.add_unchanged(name, "change|as it (is|was)")
 
 
 def printed(text: str) -> str:

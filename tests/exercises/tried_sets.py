@@ -32,10 +32,9 @@ def sources_with(course, answer):
     text, code = course.solutions[step.module], answer.get("code", "")
     for node in ast.parse(code).body:
         name = getattr(node, "name", "")
+        is_member = step.owner and parse_module(text).find(f"{step.owner}.{name}")
         is_method = isinstance(node, ast.FunctionDef) and (
-            "self" in [a.arg for a in node.args.args]
-            or parse_module(text).find(f"{step.owner}.{name}") is not None
-            and bool(step.owner)
+            is_member or "self" in [a.arg for a in node.args.args]
         )
         found = parse_module(text).find(f"{step.owner}.{name}" if is_method else name)
         first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
